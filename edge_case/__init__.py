@@ -1,0 +1,38 @@
+"""Teach a phone a person's own objects from a few photos, with no gradients and no server.
+
+This is the runtime, which needs no torch. `edge_case.export` and `edge_case.training` make models.
+"""
+
+from edge_case.runtime.bundle import Bundle, load
+from edge_case.runtime.classifier import Prediction
+from edge_case.runtime.errors import (
+    DamagedFile,
+    EdgeCaseError,
+    EngineUnavailable,
+    InvalidInput,
+    LimitExceeded,
+    MissingExtra,
+    ModelMismatch,
+    StorageError,
+    UnsupportedVersion,
+)
+from edge_case.runtime.library import Library
+from edge_case.runtime.profile import Profile
+
+__version__ = "0.1.0"
+__all__ = [
+    "Bundle",
+    "DamagedFile",
+    "EdgeCaseError",
+    "EngineUnavailable",
+    "InvalidInput",
+    "Library",
+    "LimitExceeded",
+    "MissingExtra",
+    "ModelMismatch",
+    "Prediction",
+    "Profile",
+    "StorageError",
+    "UnsupportedVersion",
+    "load",
+]

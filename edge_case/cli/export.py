@@ -1,0 +1,58 @@
+"""`edge-case export`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from edge_case.cli import options, terminal
+from edge_case.cli.inspect import print_bundle
+from edge_case.runtime.quiet import quiet
+from edge_case.runtime.recipes import read_recipe
+
+
+def export(
+    out: Annotated[Path, Option(help="The bundle's folder. An earlier bundle is replaced.")],
+    model: Annotated[
+        str, Argument(help="A checkpoint, ours or the CaSE authors', or `base` or `small`.")
+    ] = "base",
+    to: Annotated[
+        str | None, Option(help="Some of executorch,coreml,onnx. By default all three.")
+    ] = None,
+    size: Annotated[int | None, Option(help="Pixels a side. By default the model's.")] = None,
+    precision: Annotated[
+        str | None, Option(help="By default fp16 for Core ML, and fp32 for the others.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(help="Folders of photos to check parity on. By default generated.")
+    ] = None,
+    ios: Annotated[
+        int | None, Option(help="16, the default, or 18 for one package with shared weights.")
+    ] = None,
+    recipe: Annotated[
+        Path | None, Option(help="A TOML file of these options. The command line overrides it.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Split a model into its two graphs, write them as a bundle, and check every file."""
+    options.require_extra("Exporting", "export")
+    with terminal.progress_bar() as progress, quiet():
+        from edge_case import export as exporter
+        from edge_case.model import load_model
+
+        engines = None if to is None else [name.strip() for name in to.split(",")]
+        settings = read_recipe(
+            recipe,
+            exporter.ExportRecipe(),
+            to=engines,
+            size=size,
+            precision=precision,
+            data=data,
+            ios=ios,
+        )
+        manifest = exporter.export(load_model(model), out, settings, progress=progress)
+    if as_json:
+        terminal.print_json(manifest.model_dump(mode="json"))
+    else:
+        print_bundle(manifest)
+        terminal.print_line(f"\nWrote {out}")

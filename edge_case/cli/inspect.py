@@ -1,0 +1,144 @@
+"""`edge-case inspect`"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from typer import Argument, Option
+
+from edge_case.cli import options, terminal
+from edge_case.runtime import profile_file
+from edge_case.runtime.engines import Floats
+from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.profile_file import ProfileData
+
+_QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
+
+
+def inspect(
+    bundle: options.BundleFolder,
+    profile: Annotated[Path | None, Argument(help="A profile that this model made.")] = None,
+    plot: Annotated[
+        Path | None, Option(help="Plot the profile's gammas by depth to a .png, .svg or .pdf.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Check a bundle's files and describe it, and a profile of it. No engine is loaded."""
+    manifest = read_manifest(bundle)
+    for file in (manifest.reference, *(file for held in manifest.formats for file in held.files)):
+        file.verify(bundle)
+    data = None if profile is None else profile_file.read(profile, manifest)
+    if plot is not None:
+        if data is None:
+            raise InvalidInput("--plot shows a profile's gammas, so it needs a PROFILE.")
+        options.require_extra("Plotting", "plot")
+        from edge_case.cli.plots import plot_gammas
+
+        plot_gammas(_by_site(manifest, data.gammas), plot)
+    summary = None if data is None else _summary(manifest, data)
+    if as_json:
+        terminal.print_json({"bundle": manifest.model_dump(mode="json"), "profile": summary})
+        return
+    print_bundle(manifest)
+    if summary is not None:
+        _print_profile(summary)
+
+
+def print_bundle(manifest: Manifest) -> None:
+    """The model, and how each format was checked."""
+    model, defaults = manifest.model, manifest.defaults
+    gammas, _, _, embedding = (output.shape[-1] for output in manifest.graphs["context"].outputs)
+    terminal.print_table(
+        (),
+        [
+            ("Model", f"{model.adapter} on {model.backbone}, {manifest.preprocessing.size} px"),
+            ("Identity", model.identity),
+            (
+                "Vectors",
+                f"{gammas:,} gammas at {len(model.sites)} sites, embedding of {embedding:,}",
+            ),
+            (
+                "Defaults",
+                f"{defaults.head}, {defaults.passes} passes, strength {defaults.strength:g}",
+            ),
+        ],
+    )
+    terminal.print_line("")
+    terminal.print_table(
+        ("Format", "Size", "Largest error", "Tolerance", "Same labels", "Checked with"),
+        (
+            (
+                f"{held.engine} {held.precision}",
+                f"{sum(file.bytes for file in held.files) / 1e6:.1f} MB",
+                f"{max(held.parity.errors.values()):.1e}",
+                f"{held.parity.tolerance:g}",
+                f"{held.parity.labels_equal} of {held.parity.labels_compared}",
+                held.parity.checked_with,
+            )
+            for held in manifest.formats
+        ),
+    )
+    if notes := [note for held in manifest.formats for note in _notes(held)]:
+        terminal.print_line("")
+    for note in notes:
+        terminal.print_line(note)
+
+
+def _notes(held: Format) -> list[str]:
+    notes = []
+    for graph, delegation in (held.delegation or {}).items():
+        left_out = ", ".join(f"{count} x {name}" for name, count in delegation.left_out.items())
+        notes.append(
+            f"{graph}: XNNPACK calls: {delegation.calls}, left out: {left_out or 'nothing'}"
+        )
+    if held.parity.checked_with == "interpreter":
+        notes.append(
+            "Core ML itself did not run, as that needs macOS. The saved package's operations ran "
+            "in an interpreter that rounds as they do."
+        )
+    return notes
+
+
+def _by_site(manifest: Manifest, gammas: Floats) -> dict[str, Floats]:
+    sites = manifest.model.sites
+    spans = np.split(gammas, np.cumsum([site.channels for site in sites]))
+    return {site.name: span for site, span in zip(sites, spans, strict=False)}
+
+
+def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
+    classifier = data.classifier
+    counts, radii = classifier.examples.counts.tolist(), classifier.radii.tolist()
+    return {
+        "head": classifier.head_name,
+        "passes": data.passes,
+        "strength": data.strength,
+        "classes": [
+            {"label": label, "photos": count, "radius": radius}
+            for label, count, radius in zip(classifier.labels, counts, radii, strict=True)
+        ],
+        "gammas": {
+            site: {name: float(np.quantile(gammas, at)) for name, at in _QUANTILES.items()}
+            for site, gammas in _by_site(manifest, data.gammas).items()
+        },
+    }
+
+
+def _print_profile(summary: dict[str, Any]) -> None:
+    terminal.print_line("")
+    terminal.print_line(
+        "Profile: {head}, {passes} passes, strength {strength:g}".format_map(summary)
+    )
+    terminal.print_line("")
+    terminal.print_table(
+        ("Label", "Photos", "Radius"),
+        ((row["label"], row["photos"], f"{row['radius']:.2f}") for row in summary["classes"]),
+    )
+    terminal.print_line("")
+    terminal.print_table(
+        ("Gammas at", *_QUANTILES),
+        (
+            (site, *(f"{value:.2f}" for value in quantiles.values()))
+            for site, quantiles in summary["gammas"].items()
+        ),
+    )

@@ -1,0 +1,37 @@
+"""Arguments and options that several commands share."""
+
+import importlib.util
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from edge_case.runtime.errors import MissingExtra
+from edge_case.runtime.heads import FIT
+
+BundleFolder = Annotated[Path, Argument(metavar="BUNDLE", help="A folder that `export` wrote.")]
+Data = Annotated[
+    Path, Argument(help="A folder of class folders, or a folder with one of those for each domain.")
+]
+Engine = Annotated[
+    str | None,
+    Option(help="executorch, onnx or coreml. By default the first that can run the bundle here."),
+]
+Threads = Annotated[int | None, Option(help="Threads for the engine. By default it chooses.")]
+Head = Annotated[str | None, Option(help=f"One of {', '.join(FIT)}. By default the model's.")]
+Passes = Annotated[int | None, Option(help="Passes over the photos. By default the model's.")]
+Strength = Annotated[
+    float | None, Option(help="From 0, the frozen backbone, to 1. By default the model's.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+
+_EXTRAS = {
+    "export": ("torch", "timm", "executorch", "coremltools", "onnxscript"),
+    "plot": ("matplotlib",),
+}
+
+
+def require_extra(feature: str, extra: str) -> None:
+    """Refuse, with the command that installs it, if an extra is missing."""
+    if not all(importlib.util.find_spec(package) for package in _EXTRAS[extra]):
+        raise MissingExtra(feature, extra)

@@ -1,0 +1,84 @@
+"""Tables, JSON and progress bars. Labels and paths are users' text, and stay text."""
+
+import json
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from edge_case.runtime.progress import Progress
+
+_DIRECTION_OVERRIDES = frozenset({"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"})
+_PIPE_WIDTH = 10_000
+
+
+def print_line(line: str) -> None:
+    """One line on standard output."""
+    _console().print(_plain(line), soft_wrap=True)
+
+
+def print_error(message: str) -> None:
+    """A refusal, on standard error."""
+    Console(stderr=True).print(
+        Text.assemble(("Error: ", "bold red"), _plain(message)), soft_wrap=True
+    )
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A table on standard output. An empty `header` gives a list of names and values."""
+    table = Table(box=box.SIMPLE_HEAD, show_header=bool(header), pad_edge=False, show_edge=False)
+    for name in header or ("", ""):
+        table.add_column(name, overflow="fold")
+    for row in rows:
+        table.add_row(*(_plain(str(cell)) for cell in row))
+    _console().print(table)
+
+
+def print_json(document: object) -> None:
+    """`document` on standard output, for other programs."""
+    sys.stdout.write(json.dumps(document, indent=2, allow_nan=False) + "\n")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A callback that draws a bar on standard error, if that is a terminal."""
+    console = Console(file=sys.stderr)
+    with progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("Loading", total=None)
+
+        def report(stage: str, done: int, total: int) -> None:
+            bar.update(task, description=_plain(stage).plain, completed=done, total=total)
+
+        yield report
+
+
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
+
+
+def _plain(text: str) -> Text:
+    """No markup, and escapes for what would steer the terminal or that it cannot show."""
+    shown = "".join(ascii(char)[1:-1] if _steers(char) else char for char in text)
+    encoding = sys.stdout.encoding or "utf-8"
+    return Text(shown.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _steers(char: str) -> bool:
+    return (
+        unicodedata.category(char) in {"Cc", "Zl", "Zp"}
+        or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES
+    )

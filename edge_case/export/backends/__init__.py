@@ -1,0 +1,37 @@
+"""The back ends, by name. Each is imported only when it is used, as that takes seconds."""
+
+import gc
+import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from edge_case.export.backends.base import Job, Written
+from edge_case.runtime.manifest import EngineName, Precision
+from edge_case.runtime.quiet import quiet
+
+__all__ = ["PRECISIONS", "Job", "Written", "write"]
+
+PRECISIONS: dict[EngineName, tuple[Precision, ...]] = {
+    "executorch": ("fp32",),
+    "coreml": ("fp16", "fp32"),
+    "onnx": ("fp32",),
+}
+"""What each back end can write. The first is its default."""
+
+
+def write(engine: EngineName, job: Job) -> Written:
+    """Write both graphs for `engine`."""
+    with quiet(), _fewer_collections():
+        written: Written = importlib.import_module(f"{__name__}.{engine}").write(job)
+    return written
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Tracing makes millions of small objects, which the garbage collector would keep scanning."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

@@ -1,0 +1,28 @@
+"""What a back end is given, and what it reports."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from edge_case.export.split import Split
+from edge_case.runtime.manifest import Delegation, Entry, GraphName, Precision
+
+
+@dataclass(frozen=True)
+class Job:
+    """Write `split` into `folder`."""
+
+    split: Split
+    folder: Path
+    precision: Precision
+    ios: int
+
+
+@dataclass(frozen=True)
+class Written:
+    """Where the graphs went, and what else the manifest says of them."""
+
+    entries: dict[GraphName, Entry]
+    packages: tuple[str, ...]
+    """The distributions that did the writing."""
+    minimum_ios: int | None = None
+    delegation: dict[GraphName, Delegation] | None = None

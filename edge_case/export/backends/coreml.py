@@ -1,0 +1,66 @@
+"""Core ML programs with float32 inputs and outputs: two packages, or from iOS 18 one."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import coremltools as ct
+import numpy as np
+
+from edge_case.export.backends.base import Job, Written
+from edge_case.runtime.manifest import Entry, GraphName
+
+_SHARED = "model.mlpackage"
+_CLASS_INPUTS = ("class_mean", "class_weight")
+
+
+def write(job: Job) -> Written:
+    """Convert both graphs."""
+    graphs = job.split.signatures
+    if job.ios < 18:
+        entries = {graph: Entry(path=_save(job, graph, job.folder).name) for graph in graphs}
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            functions = ct.utils.MultiFunctionDescriptor()
+            for graph in graphs:
+                functions.add_function(str(_save(job, graph, Path(scratch))), "main", graph)
+            functions.default_function_name = "inference"
+            ct.utils.save_multifunction(functions, str(job.folder / _SHARED))
+        entries = {graph: Entry(path=_SHARED, function=graph) for graph in graphs}
+    return Written(entries, ("torch", "coremltools"), minimum_ios=job.ios)
+
+
+def _save(job: Job, graph: GraphName, folder: Path) -> Path:
+    signature = job.split.signatures[graph]
+    half = ct.transform.FP16ComputePrecision(lambda op: not _updates_class_mean(op))
+    model = ct.convert(
+        job.split.trace(graph).run_decompositions({}),
+        inputs=[
+            ct.TensorType(tensor.name, tensor.shape, np.float32) for tensor in signature.inputs
+        ],
+        outputs=[ct.TensorType(tensor.name, dtype=np.float32) for tensor in signature.outputs],
+        minimum_deployment_target=getattr(ct.target, f"iOS{job.ios}"),
+        compute_precision=ct.precision.FLOAT32 if job.precision == "fp32" else half,
+        skip_model_load=True,
+    )
+    model.short_description = f"The {graph} graph of an edge-case bundle"
+    for tensor in signature.inputs:
+        model.input_description[tensor.name] = tensor.description
+    for tensor in signature.outputs:
+        model.output_description[tensor.name] = tensor.description
+    path = folder / f"{graph}.mlpackage"
+    model.save(str(path))
+    # coremltools 9 adds stack traces, with the exporting machine's paths in them.
+    (path / "executorch_debug_handle_mapping.json").unlink(missing_ok=True)
+    return path
+
+
+def _updates_class_mean(op: Any) -> bool:
+    """A running mean in fp16 stops moving after a few hundred photos, so it stays in fp32."""
+    return any(
+        value.name in _CLASS_INPUTS
+        or (
+            value.op is not None and value.op.op_type == "cast" and value.op.x.name in _CLASS_INPUTS
+        )
+        for value in op.get_flattened_inputs()
+    )

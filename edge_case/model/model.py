@@ -1,0 +1,92 @@
+"""A frozen backbone with its adapter, and the whole-batch forward that is the reference."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from edge_case.model import backbones
+from edge_case.model.adapters import ADAPTERS, Adapted, Pool
+from edge_case.model.channels import Rescale
+from edge_case.model.config import ModelConfig
+from edge_case.runtime.images import Pixels
+
+
+class Model(nn.Module):
+    """Images are float32 (B, 3, H, W), RGB from 0 to 255. Normalisation is part of the model."""
+
+    pixel_mean: Tensor
+    pixel_scale: Tensor
+
+    def __init__(self, config: ModelConfig, backbone_weights: backbones.Weights) -> None:
+        super().__init__()
+        self.config = config
+        self.backbone_weights = backbone_weights
+        """The weights as timm has them, before any folding."""
+        self.backbone = backbones.build(
+            config.backbone, backbone_weights, pooled_site=config.pooled_site
+        )
+        self.adapter = ADAPTERS[config.adapter.name](self.backbone.sites, config.adapter)
+        self.finish = (
+            Rescale(self.backbone.embedding_size, centre=False)
+            if config.normalize
+            else nn.Identity()
+        )
+        mean, std = 255 * torch.tensor(backbones.normalization(config.backbone)).view(2, 1, 3, 1, 1)
+        self.register_buffer("pixel_mean", mean.clone(), persistent=False)
+        self.register_buffer("pixel_scale", 1 / std, persistent=False)
+        self.eval()
+
+    def forward(self, images: Tensor, context: int | None = None, strength: float = 1.0) -> Adapted:
+        """Adapt on the first `context` images as one batch, as the paper does, and embed all."""
+        return self.adapt(
+            images, lambda _, means: means[:context].mean(0, keepdim=True), torch.tensor(strength)
+        )
+
+    def adapt(self, images: Tensor, pool: Pool, strength: Tensor) -> Adapted:
+        """Generate gammas from the statistics that `pool` gives, and embed `images` under them."""
+        adapted = self.adapter.adapt(self.backbone, self._normalized(images), pool, strength)
+        return adapted._replace(embeddings=self.finish(adapted.embeddings))
+
+    def embed(self, images: Tensor, gammas: Tensor) -> Tensor:
+        """Embeddings (B, D) under `gammas` (1, G)."""
+        embeddings: Tensor = self.finish(
+            self.adapter.embed(self.backbone, self._normalized(images), gammas)
+        )
+        return embeddings
+
+    def identity(self) -> str:
+        """A hash of all that decides an embedding: the source weights, sites and preprocessing.
+
+        Stored profiles name their model by it, so what goes in must never change.
+        """
+        description = {
+            "backbone": fingerprint(self.backbone_weights),
+            "adapter": [self.config.adapter.name, fingerprint(self.adapter.state_dict())],
+            "sites": self.backbone.sites,
+            "size": self.config.size,
+            "normalization": backbones.normalization(self.config.backbone),
+            "normalize": self.config.normalize,
+        }
+        return hashlib.sha256(json.dumps(description).encode()).hexdigest()
+
+    def _normalized(self, images: Tensor) -> Tensor:
+        return (images - self.pixel_mean) * self.pixel_scale
+
+
+def fingerprint(weights: Mapping[str, Tensor]) -> str:
+    """The SHA-256 of the floating-point tensors' names and float32 values."""
+    digest = hashlib.sha256()
+    for name, tensor in sorted(weights.items()):
+        if tensor.is_floating_point():
+            digest.update(name.encode())
+            digest.update(tensor.detach().cpu().numpy().astype("<f4").tobytes())
+    return digest.hexdigest()
+
+
+def as_batch(photos: Sequence[Pixels]) -> Tensor:
+    """Photos at size as a model's input. The memory stays channels-last, which is the faster."""
+    return torch.from_numpy(np.stack(photos)).permute(0, 3, 1, 2).float()

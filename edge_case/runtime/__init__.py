@@ -1,0 +1,1 @@
+"""What runs beside a bundle: adaptation, heads, profiles and libraries. NumPy only."""

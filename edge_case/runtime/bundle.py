@@ -1,0 +1,92 @@
+"""An exported model, loaded on one engine."""
+
+import os
+from numbers import Integral, Real
+from pathlib import Path
+
+from edge_case.runtime import adaptation, engines, heads, limits, profile_file
+from edge_case.runtime.classifier import Classifier
+from edge_case.runtime.context import Photos, gather
+from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.graphs import Graphs
+from edge_case.runtime.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.profile import Profile
+from edge_case.runtime.progress import Progress, silent
+
+
+class Bundle:
+    """Makes and loads profiles. It keeps nothing of them, so threads can share it."""
+
+    def __init__(self, manifest: Manifest, held: Format, engine: engines.Engine) -> None:
+        self.manifest = manifest
+        self.engine = held.engine
+        self.precision = held.precision
+        self.graphs = Graphs(engine, manifest.graphs)
+
+    def adapt(
+        self,
+        photos: Photos,
+        *,
+        passes: int | None = None,
+        head: str | None = None,
+        strength: float | None = None,
+        progress: Progress = silent,
+    ) -> Profile:
+        """Learn the classes in `photos`: a folder of class folders, or each label's photos.
+
+        More `passes` come closer to whole-batch CaSE. A `strength` of 0 is the frozen backbone.
+        What is not given is taken from `manifest.defaults`.
+        """
+        defaults = self.manifest.defaults
+        head = defaults.head if head is None else heads.named(head)
+        passes = defaults.passes if passes is None else _count("passes", passes, limits.PASSES)
+        strength = defaults.strength if strength is None else _share("strength", strength)
+        context = gather(photos)
+        gammas, examples = adaptation.adapt(
+            self.graphs, context, passes=passes, strength=strength, progress=progress
+        )
+        classifier = Classifier.fit(context.labels, examples, head, defaults)
+        identity = self.manifest.model.identity
+        return Profile(
+            self.graphs, profile_file.ProfileData(identity, passes, strength, gammas, classifier)
+        )
+
+    def load_profile(self, path: str | os.PathLike[str]) -> Profile:
+        """Read a profile that this model made, on any engine or device."""
+        return Profile(self.graphs, profile_file.read(Path(path), self.manifest))
+
+    def __repr__(self) -> str:
+        model = self.manifest.model
+        return f"Bundle({model.backbone}, {model.identity[:12]}, {self.engine} {self.precision})"
+
+
+def load(
+    folder: str | os.PathLike[str],
+    engine: str | None = None,
+    threads: int | None = None,
+    precision: str | None = None,
+) -> Bundle:
+    """Check the bundle in `folder` and load it.
+
+    Without `engine`, this takes the first of executorch, onnx and coreml that the bundle holds and
+    the machine can run. Without `threads`, the engine chooses.
+    """
+    threads = None if threads is None else _count("threads", threads, limits.THREADS)
+    manifest = read_manifest(Path(folder))
+    held = engines.choose(manifest, engine, precision)
+    for file in held.files:
+        file.verify(Path(folder))
+    started = engines.start(held.engine, Path(folder), held.entries, manifest.graphs, threads)
+    return Bundle(manifest, held, started)
+
+
+def _count(name: str, value: object, largest: int) -> int:
+    if not isinstance(value, Integral) or not 1 <= int(value) <= largest:
+        raise InvalidInput(f"{name} must be a whole number from 1 to {largest}, not {value!r}.")
+    return int(value)
+
+
+def _share(name: str, value: object) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise InvalidInput(f"{name} must be a number from 0 to 1, not {value!r}.")
+    return float(value)

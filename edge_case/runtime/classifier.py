@@ -1,0 +1,64 @@
+"""From an embedding to an answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from edge_case.runtime import heads, unknown
+from edge_case.runtime.engines import Floats
+from edge_case.runtime.heads import Examples, Head
+from edge_case.runtime.settings import Defaults, HeadName
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What a photo shows."""
+
+    label: str | None
+    """The nearest class, known or not. Only an empty library has none."""
+    known: bool
+    """False if the photo is too far from everything that was taught."""
+    distance: float
+    """To the closest class, in units of its radius: 1 or less is known."""
+    scores: Mapping[str, float]
+    """Each label's probability, given that the photo shows one of them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """A fitted head, and the radii that tell known from unknown."""
+
+    labels: tuple[str, ...]
+    examples: Examples
+    head_name: HeadName
+    head: Head
+    logit_scale: float
+    radii: Floats
+
+    @classmethod
+    def fit(
+        cls, labels: tuple[str, ...], examples: Examples, head: HeadName, defaults: Defaults
+    ) -> Self:
+        """Fit the head called `head`, with a model's constants."""
+        radii = unknown.class_radii(examples, defaults.unknown)
+        scale = heads.logit_scale(head, defaults)
+        return cls(labels, examples, head, heads.FIT[head](examples), scale, radii)
+
+    def classify(self, embedding: Floats) -> Prediction:
+        """The answer for one embedding. A tie goes to the first label."""
+        scores = self.head.scores(embedding).astype(np.float64)
+        probabilities = heads.softmax(self.logit_scale * scores).tolist()
+        distance = unknown.relative_distance(embedding, self._directions, self.radii)
+        return Prediction(
+            label=self.labels[scores.argmax()],
+            known=distance <= 1,
+            distance=distance,
+            scores=dict(zip(self.labels, probabilities, strict=True)),
+        )
+
+    @cached_property
+    def _directions(self) -> Floats:
+        return heads.unit(self.examples.means)

@@ -1,0 +1,64 @@
+"""The engines, by name. Each is imported only when it is used."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import get_args
+
+from edge_case.runtime.engines.base import Engine, Floats
+from edge_case.runtime.errors import EngineUnavailable, InvalidInput, MissingExtra
+from edge_case.runtime.manifest import EngineName, Entry, Format, GraphName, Manifest, Signature
+
+__all__ = ["Engine", "Floats", "choose", "obstacle", "start"]
+
+_PACKAGES: dict[EngineName, str] = {
+    "executorch": "executorch",
+    "onnx": "onnxruntime",
+    "coreml": "coremltools",
+}
+
+
+def choose(manifest: Manifest, engine: str | None, precision: str | None) -> Format:
+    """The format asked for, or else the first that the bundle holds and this machine can run."""
+    names = get_args(EngineName)
+    if engine is not None and engine not in names:
+        raise InvalidInput(f"There is no engine '{engine}'. Choose from: {', '.join(names)}.")
+    candidates = [
+        held
+        for held in sorted(manifest.formats, key=lambda held: names.index(held.engine))
+        if engine in (None, held.engine) and precision in (None, held.precision)
+    ]
+    if not candidates:
+        wanted = " ".join(filter(None, (engine, precision)))
+        holds = ", ".join(f"{held.engine} {held.precision}" for held in manifest.formats)
+        raise EngineUnavailable(f"The bundle has no {wanted} model. It holds: {holds}.")
+    obstacles = []
+    for candidate in candidates:
+        if (reason := obstacle(candidate.engine)) is None:
+            return candidate
+        obstacles.append(reason)
+    raise EngineUnavailable(" ".join(dict.fromkeys(obstacles)))
+
+
+def obstacle(engine: EngineName) -> str | None:
+    """Why this machine cannot run `engine`, if it cannot."""
+    if engine == "coreml" and sys.platform != "darwin":
+        return "Core ML runs only on macOS. Export for onnx or executorch as well to run it here."
+    if importlib.util.find_spec(_PACKAGES[engine]) is None:
+        return str(MissingExtra(f"The {engine} engine", "export"))
+    return None
+
+
+def start(
+    engine: EngineName,
+    folder: Path,
+    entries: Mapping[GraphName, Entry],
+    signatures: Mapping[GraphName, Signature],
+    threads: int | None = None,
+) -> Engine:
+    """Hand the files to the native runtime. Damaged ones can crash it, so check them first."""
+    module = importlib.import_module(f"{__name__}.{engine}")
+    started: Engine = module.start(folder, entries, signatures, threads)
+    return started

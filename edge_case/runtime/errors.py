@@ -1,0 +1,69 @@
+"""Every way in which edge-case refuses to go on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+
+class EdgeCaseError(Exception):
+    """A refusal. Its message names the cause and, where there is one, the remedy."""
+
+
+class InvalidInput(EdgeCaseError):
+    """A photo, label, folder or option that cannot be used."""
+
+
+class LimitExceeded(EdgeCaseError):
+    """Input past one of the limits in `edge_case.runtime.limits`."""
+
+
+class DamagedFile(EdgeCaseError):
+    """A bundle, profile, library or checkpoint that is not as it was written."""
+
+
+class UnsupportedVersion(EdgeCaseError):
+    """A file from a later release."""
+
+
+class ModelMismatch(EdgeCaseError):
+    """A profile that was made by another model."""
+
+
+class EngineUnavailable(EdgeCaseError):
+    """An engine that the bundle does not hold or that this machine cannot run."""
+
+
+class MissingExtra(EdgeCaseError):
+    """A feature whose optional dependencies are not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f"{feature} needs the '{extra}' extra. "
+            f'Install it from your clone of edge-case with: pip install ".[{extra}]"'
+        )
+
+
+class StorageError(EdgeCaseError):
+    """The operating system refused a read or a write."""
+
+
+@contextmanager
+def storage_errors(action: str, path: Path) -> Iterator[None]:
+    """Report an `OSError` as a refusal that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"Cannot {action} {path}: {error.strerror or error}.") from error
+
+
+def describe(error: ValidationError) -> str:
+    """Pydantic's findings on one line, each with the key that it concerns."""
+    findings = []
+    for finding in error.errors()[:5]:
+        key = ".".join(map(str, finding["loc"]))
+        problem = "unknown key" if finding["type"] == "extra_forbidden" else finding["msg"]
+        problem = problem.removeprefix("Value error, ")
+        findings.append(f"{key}: {problem}" if key else problem)
+    return "; ".join(findings)

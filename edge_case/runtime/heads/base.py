@@ -1,0 +1,57 @@
+"""What a head is fitted on, and what it then does."""
+
+from typing import NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edge_case.runtime.engines import Floats
+
+Reals: TypeAlias = NDArray[np.floating]
+
+
+class Examples(NamedTuple):
+    """An embedded context of N photos in K classes, none of them empty."""
+
+    embeddings: Floats
+    """(N, D)"""
+    classes: NDArray[np.int32]
+    """(N), each from 0 to K - 1."""
+    means: Floats
+    """(K, D)"""
+
+    @property
+    def counts(self) -> NDArray[np.intp]:
+        """(K): the photos in each class."""
+        return np.bincount(self.classes, minlength=len(self.means))
+
+
+class Head(Protocol):
+    """A fitted classifier."""
+
+    def scores(self, query: Floats) -> Reals:
+        """From an embedding (D) to a score for each class (K). The highest wins."""
+        ...
+
+
+class Affine(NamedTuple):
+    """A head that is one K x D product. Profiles store it, so that loading fits nothing."""
+
+    weight: Floats
+    bias: Floats
+
+    def scores(self, query: Floats) -> Reals:
+        return self.weight @ query + self.bias
+
+
+def unit(vectors: Floats) -> Floats:
+    """`vectors` scaled to length 1 along the last axis. Zero stays zero."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return scaled
+
+
+def softmax(logits: Reals) -> Reals:
+    """Probabilities along the last axis."""
+    exponentials = np.exp(logits - logits.max(-1, keepdims=True))
+    probabilities: Reals = exponentials / exponentials.sum(-1, keepdims=True)
+    return probabilities

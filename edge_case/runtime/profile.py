@@ -1,0 +1,69 @@
+"""What a bundle learned from one person's photos."""
+
+import os
+from pathlib import Path
+
+from edge_case.runtime import atomic, profile_file
+from edge_case.runtime.classifier import Prediction
+from edge_case.runtime.engines import Floats
+from edge_case.runtime.graphs import Graphs
+from edge_case.runtime.images import Photo, load_pixels
+from edge_case.runtime.profile_file import ProfileData
+from edge_case.runtime.settings import HeadName
+
+
+class Profile:
+    """Immutable, and safe to share between threads. `Bundle.adapt` and `load_profile` make one."""
+
+    __slots__ = ("_data", "_graphs")
+
+    def __init__(self, graphs: Graphs, data: ProfileData) -> None:
+        self._graphs = graphs
+        self._data = data
+        data.gammas.flags.writeable = False
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The classes, in the order of their UTF-8 bytes."""
+        return self._data.classifier.labels
+
+    @property
+    def photo_counts(self) -> dict[str, int]:
+        """How many photos each class was learned from."""
+        counts = self._data.classifier.examples.counts.tolist()
+        return dict(zip(self.labels, counts, strict=True))
+
+    @property
+    def gammas(self) -> Floats:
+        """The modulation of every site, flat and in network order."""
+        return self._data.gammas
+
+    @property
+    def head(self) -> HeadName:
+        """The name of the head that classifies."""
+        return self._data.classifier.head_name
+
+    def embed(self, photo: Photo) -> Floats:
+        """The flat embedding of `photo` under this profile's gammas."""
+        return self._graphs.inference(load_pixels(photo, self._graphs.image_size), self.gammas)
+
+    def predict(self, photo: Photo) -> Prediction:
+        """Which of the classes `photo` shows, if any."""
+        return self._data.classifier.classify(self.embed(photo))
+
+    def to_bytes(self) -> bytes:
+        """The file that `save` writes."""
+        return profile_file.encode(self._data)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the profile atomically. It may replace an earlier profile, and nothing else."""
+        check_replaceable(Path(path))
+        atomic.write_file(Path(path), self.to_bytes())
+
+    def __repr__(self) -> str:
+        return f"Profile(labels={self.labels!r}, head={self.head!r})"
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a path where something other than an earlier profile stands."""
+    atomic.check_replaceable(path, "profile", profile_file.is_profile)

@@ -1,0 +1,122 @@
+"""The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it."""
+
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from edge_case.runtime import heads, limits, tensor_file
+from edge_case.runtime.classifier import Classifier
+from edge_case.runtime.engines import Floats
+from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch
+from edge_case.runtime.labels import in_order
+from edge_case.runtime.manifest import Manifest
+from edge_case.runtime.schema import Sealed, Sha256
+from edge_case.runtime.settings import HeadName
+
+FORMAT_VERSION = 1
+
+
+class ProfileData(NamedTuple):
+    """All that a profile holds. There are no pixels and no paths."""
+
+    model: str
+    passes: int
+    strength: float
+    gammas: Floats
+    classifier: Classifier
+
+
+class _Header(Sealed):
+    format: Literal["edge-case-profile"] = "edge-case-profile"
+    format_version: Literal[1] = 1
+    model: Sha256
+    labels: tuple[str, ...] = Field(min_length=1)
+    head: HeadName
+    logit_scale: float = Field(gt=0)
+    passes: int = Field(ge=1)
+    strength: float = Field(ge=0, le=1)
+
+
+def encode(profile: ProfileData) -> bytes:
+    """The file's bytes."""
+    classifier = profile.classifier
+    header = _Header(
+        model=profile.model,
+        labels=classifier.labels,
+        head=classifier.head_name,
+        logit_scale=classifier.logit_scale,
+        passes=profile.passes,
+        strength=profile.strength,
+    )
+    tensors: dict[str, NDArray[Any]] = {
+        "gammas": profile.gammas,
+        "embeddings": classifier.examples.embeddings,
+        "classes": classifier.examples.classes,
+        "class_means": classifier.examples.means,
+        "radii": classifier.radii,
+    }
+    if isinstance(classifier.head, heads.Affine):
+        tensors |= {"head_weight": classifier.head.weight, "head_bias": classifier.head.bias}
+    return tensor_file.encode(header, tensors)
+
+
+def read(path: Path, manifest: Manifest) -> ProfileData:
+    """Read a profile that the model of `manifest` made."""
+    header, tensors = tensor_file.read(
+        path, _Header, kind="profile", version=FORMAT_VERSION, limit=limits.PROFILE_BYTES
+    )
+    if header.model != manifest.model.identity:
+        raise ModelMismatch(
+            f"{path} was made by another model ({header.model[:12]}) than this bundle's "
+            f"({manifest.model.identity[:12]}). Adapt again on the photos."
+        )
+    try:
+        _check(header, tensors, manifest)
+    except InvalidInput as error:
+        raise DamagedFile(f"{path} is damaged. {error}") from error
+    examples = heads.Examples(tensors["embeddings"], tensors["classes"], tensors["class_means"])
+    head = (
+        heads.Affine(tensors["head_weight"], tensors["head_bias"])
+        if header.head in heads.AFFINE
+        else heads.FIT[header.head](examples)
+    )
+    classifier = Classifier(
+        header.labels, examples, header.head, head, header.logit_scale, tensors["radii"]
+    )
+    return ProfileData(header.model, header.passes, header.strength, tensors["gammas"], classifier)
+
+
+def is_profile(path: Path) -> bool:
+    """Whether `path` is a profile, whole or not."""
+    return tensor_file.holds(path, "profile")
+
+
+def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest) -> None:
+    """A checksum shows that a file is as written, not that its writer got it right."""
+    if in_order(header.labels) != header.labels:
+        raise InvalidInput("Its labels are out of order.")
+    gammas, _, _, size = (output.shape[-1] for output in manifest.graphs["context"].outputs)
+    count, photos = len(header.labels), np.size(tensors.get("classes", ()))
+    limits.enforce("The profile", photos, "photos", limits.PHOTOS)
+    shapes = {
+        "gammas": (gammas,),
+        "embeddings": (photos, size),
+        "classes": (photos,),
+        "class_means": (count, size),
+        "radii": (count,),
+    }
+    if header.head in heads.AFFINE:
+        shapes |= {"head_weight": (count, size), "head_bias": (count,)}
+    if tensors.keys() != shapes.keys():
+        raise InvalidInput(f"It holds the tensors {sorted(tensors)}, not {sorted(shapes)}.")
+    for name, shape in shapes.items():
+        dtype = "int32" if name == "classes" else "float32"
+        if (tensors[name].shape, tensors[name].dtype.name) != (shape, dtype):
+            raise InvalidInput(f"Its '{name}' is not {dtype} of shape {shape}.")
+    if not np.array_equal(np.unique(tensors["classes"]), np.arange(count)):
+        raise InvalidInput("Its photos' classes do not match its labels.")
+    if (tensors["radii"] <= 0).any():
+        raise InvalidInput("Its radii are not all positive.")

@@ -1,0 +1,104 @@
+"""What our stored documents have in common: strict keys, a version and a checksum."""
+
+import codecs
+import hashlib
+import json
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from edge_case.runtime import limits
+from edge_case.runtime.errors import (
+    DamagedFile,
+    InvalidInput,
+    UnsupportedVersion,
+    describe,
+    storage_errors,
+)
+
+Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+
+UNSEALED = "0" * 64
+"""What stands in place of a file's checksum while the checksum is computed."""
+
+
+class Record(BaseModel):
+    """An immutable record that refuses unknown keys and numbers that are not finite."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def changed(self, **values: object) -> Self:
+        """A copy with other values, which are checked as a user's options."""
+        try:
+            given = {key: getattr(self, key) for key in self.model_fields_set}
+            return self.model_validate(given | values)
+        except ValidationError as error:
+            raise InvalidInput(f"{describe(error)}.") from error
+
+
+class Sealed(Record):
+    """A record that is the root of a file. The checksum is its first key."""
+
+    checksum: Sha256 = UNSEALED
+
+
+S = TypeVar("S", bound=Sealed)
+
+
+def parse(text: str | bytes, schema: type[S], *, kind: str, version: int, source: Path) -> S:
+    """Read a JSON document whose `format` is `edge-case-<kind>`.
+
+    The version is looked at before the schema, so that a file from a later release is reported as
+    that, and not as damage.
+    """
+    try:
+        document: Any = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DamagedFile(f"{source} is damaged: its JSON is not valid ({error}).") from error
+    if not isinstance(document, dict) or document.get("format") != f"edge-case-{kind}":
+        raise DamagedFile(f"{source} is damaged, or is not part of an edge-case {kind}.")
+    found = document.get("format_version")
+    if isinstance(found, int) and found > version:
+        raise UnsupportedVersion(
+            f"{source} has {kind} format version {found}, and this release reads up to "
+            f"version {version}. Upgrade edge-case."
+        )
+    try:
+        return schema.model_validate_json(text, strict=True)
+    except ValidationError as error:
+        raise DamagedFile(f"{source} is damaged: {describe(error)}.") from error
+
+
+def read_json(path: Path, schema: type[S], *, kind: str, version: int, limit: int) -> S:
+    """Read a file of at most `limit` bytes that `encode_json` wrote."""
+    with storage_errors("read", path):
+        limits.enforce(path, path.stat().st_size, "bytes", limit)
+        data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    record = parse(data, schema, kind=kind, version=version, source=path)
+    check_seal(_without_whitespace(data), record.checksum, path)
+    return record
+
+
+def encode_json(record: Sealed) -> bytes:
+    """`record` as JSON. The checksum leaves out whitespace, which git and editors change."""
+    document = record.model_dump(mode="json") | {"checksum": UNSEALED}
+    data = json.dumps(document, indent=2).encode() + b"\n"
+    return seal(data, _without_whitespace(data))
+
+
+def seal(data: bytes, covered: bytes | None = None) -> bytes:
+    """Replace the first `UNSEALED` checksum in `data` by the SHA-256 of `covered`, or of `data`."""
+    checksum = hashlib.sha256(data if covered is None else covered).hexdigest()
+    return data.replace(UNSEALED.encode(), checksum.encode(), 1)
+
+
+def check_seal(covered: bytes, checksum: str, source: Path) -> None:
+    """Refuse bytes that have changed since `seal` wrote `checksum` into them."""
+    unsealed = covered.replace(checksum.encode(), UNSEALED.encode(), 1)
+    if hashlib.sha256(unsealed).hexdigest() != checksum:
+        raise DamagedFile(f"{source} was damaged or edited: its checksum does not match.")
+
+
+def _without_whitespace(data: bytes) -> bytes:
+    return data.translate(None, b" \t\r\n")

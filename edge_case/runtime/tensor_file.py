@@ -1,0 +1,66 @@
+"""A safetensors file that carries one JSON record and a checksum: a profile or a checkpoint."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+
+from edge_case.runtime import limits, schema
+from edge_case.runtime.errors import DamagedFile, storage_errors
+from edge_case.runtime.schema import S, Sealed
+
+_KEY = "edge_case"
+_LARGEST_HEADER = 100_000_000  # safetensors' own limit
+
+
+def encode(record: Sealed, tensors: Mapping[str, NDArray[Any]]) -> bytes:
+    """The bytes of a file that holds `record` and `tensors`."""
+    unsealed = record.model_copy(update={"checksum": schema.UNSEALED})
+    # safetensors 0.8 scrambles arrays that are not contiguous.
+    contiguous = {name: np.asarray(array, order="C") for name, array in tensors.items()}
+    return schema.seal(safetensors.numpy.save(contiguous, {_KEY: unsealed.model_dump_json()}))
+
+
+def read(
+    path: Path, record: type[S], *, kind: str, version: int, limit: int
+) -> tuple[S, dict[str, NDArray[Any]]]:
+    """The record and the read-only tensors of a file of at most `limit` bytes."""
+    with storage_errors(f"read the {kind}", path):
+        limits.enforce(path, path.stat().st_size, "bytes", limit)
+        text = _record_text(path)
+        if text is None:
+            raise DamagedFile(f"{path} is truncated or damaged, or is not an edge-case {kind}.")
+        parsed = schema.parse(text, record, kind=kind, version=version, source=path)
+        data = path.read_bytes()
+    schema.check_seal(data, parsed.checksum, path)
+    try:
+        tensors = safetensors.numpy.load(data)
+    except (SafetensorError, KeyError, TypeError) as error:
+        raise DamagedFile(f"{path} is damaged: {error}.") from error
+    for name, tensor in tensors.items():
+        if not np.isfinite(tensor).all():
+            raise DamagedFile(f"{path} is damaged: '{name}' holds values that are not finite.")
+        tensor.flags.writeable = False
+    return parsed, tensors
+
+
+def holds(path: Path, kind: str) -> bool:
+    """Whether `path` is a file of ours of this kind, whole or not."""
+    return path.is_file() and f'"edge-case-{kind}"' in (_record_text(path) or "")
+
+
+def _record_text(path: Path) -> str | None:
+    """The record in the header. `safe_open` would not give it from a truncated file."""
+    with path.open("rb") as file:
+        length = int.from_bytes(file.read(8), "little")
+        if length > _LARGEST_HEADER:
+            return None
+        try:
+            return str(json.loads(file.read(length))["__metadata__"][_KEY])
+        except (ValueError, KeyError, TypeError, RecursionError):
+            return None

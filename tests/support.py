@@ -1,0 +1,83 @@
+"""Files and commands that several test modules build."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+from PIL import Image
+
+from edge_case.runtime import schema
+from edge_case.runtime.heads import Examples
+from edge_case.runtime.manifest import read_manifest
+
+SHARED = Path(os.environ.get("EDGE_CASE_SHARED", Path(__file__).parents[2] / "shared")).resolve()
+SIZE = 64
+SMALL = "mobilenetv3_small_100.lamb_in1k"
+
+
+def examples_of(embeddings, classes):
+    embeddings, classes = np.asarray(embeddings, np.float32), np.asarray(classes, np.int32)
+    means = np.stack([embeddings[classes == k].mean(0) for k in range(classes.max() + 1)])
+    return Examples(embeddings, classes, means)
+
+
+def write_classes(folder, classes):
+    for label, photos in classes.items():
+        (folder / label).mkdir(parents=True)
+        for number, pixels in enumerate(photos):
+            Image.fromarray(pixels).save(folder / label / f"{number}.png")
+    return folder
+
+
+def copy_bundle(source, target, **changes):
+    """A copy of a bundle, with `changes` to its manifest under a valid checksum."""
+    shutil.copytree(source, target)
+    manifest = read_manifest(source).model_copy(update=changes)
+    (target / "manifest.json").write_bytes(schema.encode_json(manifest))
+    return target
+
+
+def as_another_model(source, target):
+    model = read_manifest(source).model.changed(identity="f" * 64)
+    return copy_bundle(source, target, model=model)
+
+
+def rewritten(profile, edit):
+    """A profile that another writer got wrong, under a valid checksum."""
+    data = profile.to_bytes()
+    header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+    record = json.loads(header["__metadata__"]["edge_case"]) | {"checksum": schema.UNSEALED}
+    tensors = safetensors.numpy.load(data)
+    edit(record, tensors)
+    return schema.seal(safetensors.numpy.save(tensors, {"edge_case": json.dumps(record)}))
+
+
+def edit_json(path, edit):
+    document = json.loads(path.read_text())
+    edit(document)
+    path.write_text(json.dumps(document))
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def cli(*arguments, status=0):
+    """Run the real command. Success must leave standard error empty."""
+    result = python("-m", "edge_case", *arguments, status=status)
+    assert "Traceback" not in result.stderr
+    assert status or result.stderr == ""
+    return result
+
+
+def python(*arguments, status=0, **options):
+    result = subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, text=True, **options
+    )
+    assert result.returncode == status, result.stderr
+    return result

@@ -1,0 +1,92 @@
+"""From the CaSE authors' checkpoint to predictions on real photos."""
+
+import json
+import shutil
+import sys
+
+import numpy as np
+import pytest
+import torch
+from safetensors.numpy import load_file
+
+import edge_case
+from edge_case.model import load_model
+from edge_case.model.model import as_batch
+from edge_case.runtime import folders, heads
+from edge_case.runtime.images import load_pixels
+from tests.support import cli, examples_of, python
+
+
+@pytest.mark.parametrize("engine", ["executorch", "onnx"])
+def test_bundle_reproduces_the_authors_code(shared, upstream_path, engine):
+    expected = load_file(shared / "upstream/efficientnet_b0_case_expected.safetensors")
+    photos = {str(k): expected["context_images"][expected["context_labels"] == k] for k in range(3)}
+
+    profile = edge_case.load(upstream_path, engine).adapt(photos, passes=8)
+
+    assert np.abs(profile.gammas - expected["gammas"]).max() < 1e-3
+    for part in ("context", "query"):
+        embeddings = np.stack([profile.embed(image) for image in expected[f"{part}_images"]])
+        reference = expected[f"{part}_embeddings"]
+        assert np.abs(embeddings - reference).max() < 1e-3 * np.abs(reference).max()
+
+
+@torch.no_grad()
+def test_default_passes_agree_with_whole_batch_on_99_percent(shared, upstream_path):
+    model = load_model(shared / "upstream/efficientnet_b0_case.dat")
+    bundle = edge_case.load(upstream_path, "onnx", threads=1)
+    agreed = []
+    for classes in folders.read_domains(shared / "data/val").values():
+        photos = {
+            label: [load_pixels(path, 96) for path in paths[:15]]
+            for label, paths in list(classes.items())[:10]
+        }
+        context = [photo for members in photos.values() for photo in members[:5]]
+        queries = [photo for members in photos.values() for photo in members[5:]]
+        embeddings = model(as_batch(context + queries), len(context)).embeddings.numpy()
+        examples = examples_of(embeddings[: len(context)], np.arange(len(context)) // 5)
+        head = heads.FIT[bundle.manifest.defaults.head](examples)
+
+        profile = bundle.adapt({label: members[:5] for label, members in photos.items()})
+
+        agreed += [
+            profile.predict(query).label == list(photos)[head.scores(embedding).argmax()]
+            for query, embedding in zip(queries, embeddings[len(context) :], strict=True)
+        ]
+    assert len(agreed) > 400
+    assert np.mean(agreed) >= 0.99
+
+
+def test_groceries_from_the_command_line(shared, upstream_path, tmp_path):
+    queries = []
+    for label, paths in folders.read_classes(shared / "data/val/grocery").items():
+        (tmp_path / "teach" / label).mkdir(parents=True)
+        for path in paths[:5]:
+            shutil.copy(path, tmp_path / "teach" / label)
+        queries += paths[5:15]
+
+    adapted = cli("adapt", upstream_path, tmp_path / "teach", "--out", tmp_path / "p", "--json")
+    results = json.loads(cli("predict", upstream_path, tmp_path / "p", *queries, "--json").stdout)
+
+    assert json.loads(adapted.stdout)["engine"] == "executorch"
+    right = [
+        result["label"] == path.parent.name for result, path in zip(results, queries, strict=True)
+    ]
+    assert np.mean(right) > 0.7  # Chance is 0.09.
+
+
+PEAK = """
+import re, sys, edge_case
+bundle = edge_case.load(sys.argv[1], "onnx", threads=1)
+for count in (5, 50):
+    bundle.adapt({str(label): [sys.argv[2]] * count for label in range(10)})
+    print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_memory_does_not_grow_with_the_photos(shared, upstream_path):
+    photo = next((shared / "data/val/grocery").glob("*/*.jpg"))
+    few, many = map(int, python("-c", PEAK, upstream_path, photo).stdout.split())
+    # Holding 450 more decoded photos would take 88 MB.
+    assert many - few < 25_000
