@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from edge_case import EdgeCaseError, __version__
-from edge_case.cli import adapt, export, inspect, predict, samples
+from edge_case.cli import adapt, eval, export, inspect, predict, samples, train
 from edge_case.cli.terminal import print_error
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ app.command()(export.export)
 app.command()(adapt.adapt)
 app.command()(predict.predict)
 app.command()(inspect.inspect)
+app.command()(train.train)
+app.command("eval")(eval.eval_)
 app.command()(samples.samples)
 
 

@@ -1,0 +1,87 @@
+"""Episodes as tensors, for training and for validation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from torch import Tensor
+
+from edge_case.evaluation.domains import Domain, draw_classes
+from edge_case.model.model import as_batch
+from edge_case.runtime import images
+from edge_case.training.augmentation import Look, augment
+from edge_case.training.recipe import TrainingRecipe
+
+_MOST_PHOTOS_A_CLASS = 8
+
+
+class Episode(NamedTuple):
+    """The same number of photos of `way` classes, round-robin: photo i is of class i % way."""
+
+    images: Tensor
+    way: int
+    shot: int
+    """The first `way * shot` photos are the context."""
+    anchored: bool = False
+    """Whether these are ordinary photos, which the adapter should leave alone."""
+
+
+def training_episode(
+    domains: Sequence[Domain], recipe: TrainingRecipe, size: int, rng: np.random.Generator
+) -> Episode:
+    """An augmented episode of random way and shot."""
+    # The larger of two draws: episodes of many classes teach more, and small ones still occur.
+    way = int(rng.integers(2, recipe.max_way + 1, 2).max())
+    anchors = [domain for domain in domains if domain.name in recipe.anchor_domains]
+    if anchors and rng.random() < recipe.detail_share:
+        classes, anchored = _close_ups(anchors, way, rng), True
+    else:
+        sources = _draw_domains(domains, recipe, rng)
+        looks = {domain.name: Look.draw(rng, recipe.altered_share) for domain in sources}
+        classes = [(photos, looks[of.name]) for of, photos in draw_classes(sources, way, rng)]
+        anchored = all(name in recipe.anchor_domains and looks[name] == Look() for name in looks)
+    depth = min(
+        _MOST_PHOTOS_A_CLASS,
+        max(2, recipe.photos // len(classes)),
+        *(len(photos) for photos, _ in classes),
+    )
+
+    def backdrop() -> Image.Image:
+        [(_, photos)] = draw_classes(domains, 1, rng)
+        return images.load_square(photos[0], size)
+
+    pixels = [
+        augment(images.load_square(photos[turn], size), look, size, backdrop, rng)
+        for turn in range(depth)
+        for photos, look in classes
+    ]
+    return Episode(as_batch(pixels), len(classes), int(rng.integers(1, depth)), anchored)
+
+
+def validation_episode(domain: Domain, size: int, rng: np.random.Generator) -> Episode:
+    """10-way 5-shot, or as near as the domain allows, with photos prepared as a bundle does."""
+    classes: list[list[Path]] = [photos for _, photos in draw_classes([domain], 10, rng)]
+    depth = min(_MOST_PHOTOS_A_CLASS, *map(len, classes))
+    pixels = [images.load_pixels(photos[turn], size) for turn in range(depth) for photos in classes]
+    return Episode(as_batch(pixels), len(classes), min(5, depth - 1))
+
+
+def _draw_domains(
+    domains: Sequence[Domain], recipe: TrainingRecipe, rng: np.random.Generator
+) -> list[Domain]:
+    """One domain or, as a person's things are of several kinds, up to four."""
+    weights = np.array([len(domain.classes) for domain in domains]) ** recipe.domain_exponent
+    count = min(len(domains), int(rng.integers(2, 5)) if rng.random() < recipe.mixed_share else 1)
+    chosen = rng.choice(len(domains), count, replace=False, p=weights / weights.sum())
+    return [domains[index] for index in chosen]
+
+
+def _close_ups(
+    domains: Sequence[Domain], way: int, rng: np.random.Generator
+) -> list[tuple[list[Path], Look]]:
+    """Classes that only colour and texture tell apart: each is views of parts of one photo."""
+    look = Look(closest=rng.uniform(0.2, 0.5), grey=rng.random() < 0.4)
+    drawn = draw_classes([domains[int(rng.integers(len(domains)))]], way, rng)
+    return [(photos[:1] * _MOST_PHOTOS_A_CLASS, look) for _, photos in drawn]

@@ -1,0 +1,151 @@
+"""Episodic meta-training, from folders of photos to a checkpoint."""
+
+import copy
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from edge_case.evaluation.domains import Domain, load_domains
+from edge_case.model import Model, ModelConfig, backbones, load_model, save_checkpoint
+from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.progress import Progress, silent
+from edge_case.training.episodes import Episode, training_episode
+from edge_case.training.learner import Learner
+from edge_case.training.processes import Group, join_group
+from edge_case.training.recipe import TrainingRecipe
+from edge_case.training.state import RunFiles, State
+from edge_case.training.validation import Result, Validator
+
+
+def train(
+    data: str | os.PathLike[str],
+    val: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    recipe: TrainingRecipe | None = None,
+    *,
+    progress: Progress = silent,
+) -> Model | None:
+    """Train an adapter on `data`, make every choice on `val`, and write the checkpoint `out`.
+
+    The same call resumes an interrupted run. Under `torchrun` the first process returns the model,
+    and the others None.
+    """
+    recipe = recipe or TrainingRecipe()
+    domains, held_out = load_domains(Path(data)), load_domains(Path(val))
+    if missing := set(recipe.anchor_domains) - {domain.name for domain in domains}:
+        raise InvalidInput(f"anchor_domains names '{min(missing)}', which is no domain of {data}.")
+    files = RunFiles(Path(out), _fingerprint(recipe, [*domains, *held_out]))
+    with join_group() as group:
+        state = group.from_first(files.load)
+        model = _starting_model(recipe)
+        learner, validator = Learner(model, recipe, group), Validator(model, held_out, recipe)
+        if state.episodes:
+            learner.restore(state.tensors)
+        recent = []
+        for episode in _episodes(domains, recipe, model.config.size, state.episodes, group):
+            before = state.episodes
+            recent.append(learner.step(episode, before))
+            state.episodes = min(before + group.size, recipe.episodes)
+            if group.rank > 0:
+                continue
+            progress("Training", state.episodes, recipe.episodes)
+            validate, save = (
+                state.episodes // every > before // every or state.episodes == recipe.episodes
+                for every in (recipe.validate_every, recipe.save_every)
+            )
+            if validate or save:
+                loss, accuracy = np.mean(recent, axis=0).round(4).tolist()
+                recent.clear()
+                state.metrics.append(
+                    {"episodes": state.episodes, "loss": loss, "accuracy": accuracy}
+                )
+                if validate:
+                    progress("Validating", state.episodes, recipe.episodes)
+                    _keep_if_best(model, validator, recipe.strengths[0], state)
+                state.tensors |= learner.snapshot()
+                files.save(state)
+    if group.rank > 0:
+        return None
+    model.adapter.load_state_dict(state.tensors["best"])
+    _calibrate(model, validator, recipe.strengths, state, progress)
+    save_checkpoint(model, out, with_backbone=recipe.store_backbone)
+    files.finish(state)
+    return model.cpu()
+
+
+def _starting_model(recipe: TrainingRecipe) -> Model:
+    if recipe.start is not None:
+        if clash := recipe.model_fields_set & {"backbone", "adapter"}:
+            raise InvalidInput(f"'{recipe.start}' brings its own {min(clash)}, so leave that out.")
+        model = load_model(recipe.start)
+    else:
+        config = ModelConfig(backbone=backbones.full_name(recipe.backbone), adapter=recipe.adapter)
+        weights = backbones.pretrained(config.backbone)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(recipe.seed)
+            model = Model(config, weights)
+    model.config = model.config.changed(size=recipe.size or model.config.size)
+    return model
+
+
+class _Episodes(Dataset[Episode]):
+    """Each episode is a function of the seed and its number, whichever process builds it."""
+
+    def __init__(self, domains: Sequence[Domain], recipe: TrainingRecipe, size: int) -> None:
+        self._domains = domains
+        self._recipe = recipe
+        self._sizes = recipe.training_sizes or (size,)
+
+    def __getitem__(self, number: int) -> Episode:
+        rng = np.random.default_rng([self._recipe.seed, number])
+        return training_episode(self._domains, self._recipe, int(rng.choice(self._sizes)), rng)
+
+
+def _episodes(
+    domains: Sequence[Domain], recipe: TrainingRecipe, size: int, start: int, group: Group
+) -> Iterable[Episode]:
+    """This process's share. Every process takes the same number of steps."""
+    numbers = [first + group.rank for first in range(start, recipe.episodes, group.size)]
+    workers = 0 if group.device.type == "cpu" else min(8, os.cpu_count() or 1)
+    dataset = _Episodes(domains, recipe, size)
+    return DataLoader(dataset, batch_size=None, sampler=numbers, num_workers=workers)
+
+
+def _keep_if_best(model: Model, validator: Validator, strength: float, state: State) -> None:
+    merit = validator.merit(_validate(validator, strength, state))
+    if state.best_merit is None or merit > state.best_merit:
+        state.best_merit = merit
+        state.tensors["best"] = copy.deepcopy(model.adapter.state_dict())
+
+
+def _calibrate(
+    model: Model, validator: Validator, strengths: Sequence[float], state: State, progress: Progress
+) -> None:
+    results: dict[float, Result] = {}
+    for strength in strengths:
+        progress("Choosing the strength", len(results), len(strengths))
+        results[strength] = _validate(validator, strength, state)
+    best = max(results, key=lambda strength: validator.merit(results[strength]))
+    model.config = model.config.changed(defaults=validator.calibrate(results[best], best))
+
+
+def _validate(validator: Validator, strength: float, state: State) -> Result:
+    result = validator.run(strength)
+    accuracies = {
+        name: {"adapted": round(result.accuracy[name], 4), "frozen": round(frozen, 4)}
+        for name, frozen in validator.frozen.items()
+    }
+    state.metrics.append({"episodes": state.episodes, "strength": strength, "val": accuracies})
+    return result
+
+
+def _fingerprint(recipe: TrainingRecipe, domains: Sequence[Domain]) -> str:
+    names = [
+        [path.parts[-2:] for path in photos] for domain in domains for photos in domain.classes
+    ]
+    return hashlib.sha256(f"{recipe.model_dump_json()}{names}".encode()).hexdigest()

@@ -1,0 +1,74 @@
+"""What training minimises: the error of the default head on photos that it was not fitted on."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+from edge_case.model.model import Model
+from edge_case.training.episodes import Episode
+from edge_case.training.recipe import TrainingRecipe
+
+_SPLITS = 8
+_ANCHORED_PHOTOS = 16
+_FIRST_SCALE = 0.05
+
+
+class Objective(nn.Module):
+    """A model, and the scale that turns its distances into logits."""
+
+    def __init__(self, model: Model, recipe: TrainingRecipe) -> None:
+        super().__init__()
+        self.model = model
+        self.recipe = recipe
+        self.log_scale = nn.Parameter(torch.tensor(math.log(_FIRST_SCALE)))
+
+    def forward(self, episode: Episode) -> tuple[Tensor, Tensor]:
+        """The loss and the accuracy."""
+        adapted = self.model(episode.images, episode.way * episode.shot)
+        distances, labels = held_out_distances(adapted.embeddings, episode, _SPLITS)
+        loss = nn.functional.cross_entropy(-distances * self.log_scale.exp(), labels)
+        loss = loss + self.recipe.gamma_penalty * (adapted.gammas - 1).square().mean()
+        if episode.anchored:
+            images = episode.images[:_ANCHORED_PHOTOS]
+            with torch.no_grad():
+                frozen = self.model(images, strength=0).embeddings
+            drift = 1 - torch.cosine_similarity(adapted.embeddings[: len(images)], frozen)
+            loss = loss + self.recipe.anchor_weight * drift.mean()
+        return loss, (distances.argmin(1) == labels).float().mean()
+
+
+def held_out_distances(embeddings: Tensor, episode: Episode, splits: int) -> tuple[Tensor, Tensor]:
+    """Distances (Q, way) and labels (Q) of the queries of several random splits of one episode.
+
+    The backbone is nearly all of the cost, so fitting the head again on other photos gives a less
+    noisy signal for free. The gammas saw some of these queries, but never a label.
+    """
+    by_class = embeddings.view(-1, episode.way, embeddings.shape[1])
+    classes = torch.arange(episode.way)
+    generator = torch.Generator().manual_seed(0)  # The episode's photos are already shuffled.
+    distances = []
+    for _ in range(splits):
+        order = torch.rand(by_class.shape[:2], generator=generator).argsort(0)
+        shuffled = by_class[order, classes]
+        context, queries = shuffled[: episode.shot], shuffled[episode.shot :].flatten(0, 1)
+        distances.append(shared_mahalanobis(context, queries))
+    stacked = torch.cat(distances)
+    return stacked, classes.repeat(len(stacked) // episode.way).to(stacked.device)
+
+
+def shared_mahalanobis(context: Tensor, queries: Tensor) -> Tensor:
+    """The runtime's shared Mahalanobis head, differentiable: (shot, K, D), (Q, D) to (Q, K)."""
+    shot, way, _ = context.shape
+    means = context.mean(0)
+    within = (context - means).flatten(0, 1) / math.sqrt(shot * way)
+    between = (means - means.mean(0)) / math.sqrt((shot + 1) * way)
+    factor = torch.cat([within, between])
+    gram = factor @ factor.T + torch.eye(len(factor), device=factor.device)
+    basis = torch.linalg.solve_triangular(torch.linalg.cholesky(gram), factor, upper=False)
+
+    def squared_distances(a: Tensor, b: Tensor) -> Tensor:
+        return (a[:, None] - b).square().sum(2)
+
+    explained = squared_distances(queries @ basis.T, means @ basis.T)
+    return squared_distances(queries, means) - explained
