@@ -1,0 +1,190 @@
+"""What Python says, for the Kotlin and Swift tests to agree with, and the check of what they write.
+
+    python -m tests.sdk_fixtures write FIXTURES BUNDLE
+    python -m tests.sdk_fixtures check FIXTURES WRITTEN
+
+FIXTURES gets these. Every path in `expected.json` is relative to it.
+
+    bundle/, other-bundle/    the same files under two identities
+    profiles/<head>.profile   the context, adapted with default settings and each head
+    library/                  the context, added photo by photo to a library
+    expected.json
+        context   photos, each with its `label`, in the order given
+        queries   photos, each with the `results` of each head
+        damaged   each a `kind` (profile or manifest), a `file` and the `error` that Python raises
+
+A photo has a `file` (PPM, as a decoder gives it), the EXIF `orientation` that turns it upright, and
+`at_size` (PPM, preprocessed). Photos are real where the shared folder exists, and else generated.
+
+WRITTEN must have a `<head>.profile` for the default head and any others, a `library/` of the context,
+and a `benchmark.json`.
+"""
+
+import dataclasses
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import edge_case
+from edge_case.runtime import folders, heads, limits, pictures
+from edge_case.runtime.benchmark_report import Report
+from edge_case.runtime.images import load_pixels
+from edge_case.runtime.manifest import read_manifest
+from tests.support import SHARED, as_another_model, rewritten
+
+# Their order differs between UTF-8 and UTF-16, and two need escaping in JSON.
+LABELS = ["\U0001f511 keys", "\ufb01le", 'the "good" mug', "Zoë/../x\\y"]
+# For each EXIF orientation, what turns the upright photo into the stored one.
+STORED_AS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+
+
+def source_photos():
+    """Seven photos of each class, some of them very large, small or narrow, and some strangers."""
+    if SHARED.is_dir() or os.environ.get("EDGE_CASE_REQUIRE_SHARED"):
+        domains = folders.read_domains(SHARED / "data/val")
+        classes = [paths[:7] for paths in list(domains["grocery"].values())[::3]]
+        strangers = [next(iter(domains[name].values()))[0] for name in ("omniglot", "textures")]
+        *classes, strangers = (
+            [Image.open(path).convert("RGB") for path in paths] for paths in (*classes, strangers)
+        )
+    else:
+        print("No shared folder, so the pictures are generated.", file=sys.stderr)
+        classes = [list(map(Image.fromarray, some)) for some in pictures.generate(7, 256).values()]
+        strangers = [Image.fromarray(pictures.stranger(256))]
+    for photos, size in zip(classes, [(4032, 3024), (41, 50), (301, 700), (64, 64)], strict=True):
+        photos[2], photos[6] = photos[2].resize(size), photos[6].resize(size)
+    return classes, strangers
+
+
+def damaged_files(bundle, profile):
+    data, manifest = profile.to_bytes(), (bundle / "manifest.json").read_bytes()
+    rng = np.random.default_rng(0)
+    for kind, whole in (("profile", data), ("manifest", manifest)):
+        for at in (0, 7, 60, len(whole) // 2, len(whole) - 2):
+            yield kind, whole[:at]
+        for at in (*range(8), *rng.integers(900, size=20), *rng.integers(len(whole), size=10)):
+            yield kind, whole[:at] + bytes([whole[at] ^ 0x40]) + whole[at + 1 :]
+    for edit in (
+        lambda r, t: r.update(format_version=2),
+        lambda r, t: r.update(model="f" * 64),
+        lambda r, t: r.update(head="knn"),
+        lambda r, t: r.update(extra=1),
+        lambda r, t: r["labels"].reverse(),
+        lambda r, t: r["labels"].pop(),
+        lambda r, t: t.pop("head_bias"),
+        lambda r, t: t.update(gammas=t["gammas"][1:]),
+        lambda r, t: t.update(gammas=t["gammas"] * np.float32("nan")),
+        lambda r, t: t.update(classes=t["classes"] + 1),
+        lambda r, t: t.update(radii=t["radii"] * 0),
+    ):
+        yield "profile", rewritten(profile, edit)
+    yield "manifest", manifest.replace(b'"format_version": 1', b'"format_version": 2')
+    yield "manifest", manifest.replace(b'"model.pte"', b'"../model.pte"')
+    yield "manifest", manifest + b" " * limits.MANIFEST_BYTES
+    yield "manifest", b"[" * 100_000
+
+
+def write(out, source):
+    bundle = edge_case.load(shutil.copytree(source, out / "bundle"), "onnx")
+    as_another_model(source, out / "other-bundle")
+    for name in ("photos", "damaged"):
+        (out / name).mkdir()
+    entries = []
+
+    def entry(upright):
+        name, orientation = f"photos/{len(entries)}", len(entries) % 8 + 1
+        stored = upright.transpose(STORED_AS[orientation]) if orientation > 1 else upright
+        stored.save(out / f"{name}.ppm")
+        Image.fromarray(load_pixels(upright, bundle.graphs.image_size)).save(out / f"{name}s.ppm")
+        entries.append(
+            {"file": f"{name}.ppm", "orientation": orientation, "at_size": f"{name}s.ppm"}
+        )
+        return entries[-1]
+
+    classes, strangers = source_photos()
+    shots = (5, 4, 5, 1)
+    context = {label: photos[:n] for label, photos, n in zip(LABELS, classes, shots, strict=True)}
+    profiles = {head: bundle.adapt(context, head=head) for head in heads.FIT}
+    for head, profile in profiles.items():
+        profile.save(out / f"profiles/{head}.profile")
+    library = edge_case.Library(out / "library", bundle)
+    for label, photos in context.items():
+        library.add(label, photos)
+
+    damaged = []
+    for kind, data in damaged_files(source, profiles[bundle.manifest.defaults.head]):
+        path = out / f"damaged/{len(damaged)}.{kind}"
+        path.write_bytes(data)
+        (out / "damaged/manifest.json").write_bytes(data)
+        try:
+            bundle.load_profile(path) if kind == "profile" else read_manifest(path.parent)
+        except edge_case.EdgeCaseError as error:
+            damaged.append(
+                {"kind": kind, "file": f"damaged/{path.name}", "error": type(error).__name__}
+            )
+        else:
+            raise AssertionError(f"Python accepted {path}")
+
+    def results(photo):
+        return {head: dataclasses.asdict(one.predict(photo)) for head, one in profiles.items()}
+
+    queries = [*(photo for photos in classes for photo in photos[5:]), *strangers]
+    expected = {
+        "context": [
+            entry(photo) | {"label": label} for label in context for photo in context[label]
+        ],
+        "queries": [entry(photo) | {"results": results(photo)} for photo in queries],
+        "damaged": damaged,
+    }
+    flags = {query["results"]["cosine"]["known"] for query in expected["queries"]}
+    assert flags == {True, False}, "the queries must test both flags"
+    (out / "expected.json").write_text(json.dumps(expected, indent=1))
+
+
+def check(fixtures, written):
+    bundle = edge_case.load(fixtures / "bundle", "onnx")
+    queries = json.loads((fixtures / "expected.json").read_text())["queries"]
+
+    def compare(theirs, ours):
+        assert theirs.photo_counts == ours.photo_counts
+        np.testing.assert_allclose(theirs.gammas, ours.gammas, atol=1e-3)
+        for query in queries:
+            a, b = (profile.predict(fixtures / query["at_size"]) for profile in (theirs, ours))
+            assert (a.label, a.known) == (b.label, b.known)
+            np.testing.assert_allclose(a.distance, b.distance, atol=1e-3)
+            np.testing.assert_allclose(list(a.scores.values()), list(b.scores.values()), atol=1e-2)
+
+    def adapting(*_):
+        raise AssertionError("the library's profile was not usable")
+
+    paths = {written / f"{bundle.manifest.defaults.head}.profile", *written.glob("*.profile")}
+    for path in paths:
+        compare(bundle.load_profile(path), bundle.load_profile(fixtures / "profiles" / path.name))
+    theirs, ours = (
+        edge_case.Library(folder / "library", bundle, progress=adapting)
+        for folder in (written, fixtures)
+    )
+    compare(theirs.profile, ours.profile)
+    for label in ours.labels:
+        assert theirs.photos(label) == ours.photos(label)
+    report = Report.model_validate_json((written / "benchmark.json").read_bytes())
+    assert report.runs
+    assert all(run.parity.passed for run in report.runs)
+    print(f"Python agrees with {len(paths)} profiles, the library and the benchmark report.")
+
+
+if __name__ == "__main__":
+    {"write": write, "check": check}[sys.argv[1]](*map(Path, sys.argv[2:]))
