@@ -1,0 +1,29 @@
+// swift-tools-version: 6.0
+
+import PackageDescription
+
+let package = Package(
+  name: "EdgeCase",
+  platforms: [.iOS(.v16), .macOS(.v14)],
+  products: [
+    .library(name: "EdgeCase", targets: ["EdgeCase"]),
+    .executable(name: "edge-case-embed", targets: ["edge-case-embed"]),
+  ],
+  targets: [
+    .target(name: "EdgeCase"),
+    .executableTarget(name: "edge-case-embed", dependencies: ["EdgeCase"]),
+
+    .target(name: "ShimEngine", dependencies: ["EdgeCase"], path: "Tests/ShimEngine"),
+    .executableTarget(
+      name: "edit-until-killed", dependencies: ["ShimEngine"], path: "Tests/edit-until-killed"),
+    .testTarget(
+      name: "CoreTests", dependencies: ["ShimEngine"],
+      // The tests need the package optimised. Optimising them too would only slow the build.
+      swiftSettings: [.unsafeFlags(["-Onone"])],
+      // Swift 6.0.3's Observation library on Linux names an abort function that nothing exports.
+      linkerSettings: [
+        .unsafeFlags(["-Xlinker", "--allow-shlib-undefined"], .when(platforms: [.linux]))
+      ]),
+    .testTarget(name: "AppleTests", dependencies: ["EdgeCase"]),
+  ]
+)

@@ -1,0 +1,100 @@
+import Foundation
+
+/// One benchmark of one bundle on one device. The host benchmark and Android write the same JSON.
+///
+/// Times are in milliseconds, and memory in units of 10⁶ bytes.
+public struct BenchmarkReport: Encodable, Sendable {
+  /// Where the benchmark ran.
+  public struct Device: Encodable, Sendable {
+    public enum Platform: String, Encodable, Sendable { case host, ios }
+
+    public let platform: Platform
+    public let name: String
+    public let os: String
+    public let cpu: String
+    public let cores: Int
+
+    public init(platform: Platform, name: String, os: String, cpu: String, cores: Int) {
+      self.platform = platform
+      self.name = name
+      self.os = os
+      self.cpu = cpu
+      self.cores = cores
+    }
+  }
+
+  /// What was measured, from the bundle's manifest.
+  public struct Model: Encodable, Sendable {
+    public let identity: String
+    public let backbone: String
+    public let size: Int
+    public let passes: Int
+    public let head: HeadName
+  }
+
+  /// One adaptation on generated pixels that are already at size, fitting the head included.
+  public struct AdaptationTime: Encodable, Sendable {
+    public let photos: Int
+    public let classes: Int
+    public let ms: Double
+    /// The process's peak so far.
+    public let peakMemoryMb: Double
+  }
+
+  /// From pixels at size to an answer, after a warm-up.
+  public struct PredictionTime: Encodable, Sendable {
+    public let medianMs: Double
+    /// By nearest rank.
+    public let p90Ms: Double
+    public let runs: Int
+
+    init(times: [Double]) {
+      let sorted = times.sorted()
+      runs = sorted.count
+      medianMs = (sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2
+      p90Ms = sorted[(9 * runs + 9) / 10 - 1]
+    }
+  }
+
+  /// The platform's own names for its thermal state.
+  public struct Thermal: Encodable, Sendable {
+    public let before: String
+    public let after: String
+  }
+
+  /// One engine at one precision.
+  public struct Run: Encodable, Sendable {
+    public let engine: EngineName
+    public let precision: Precision
+    public let runtimeVersion: String
+    public let computeUnits: String?
+    /// The share of both graphs' operations that is planned, not measured, for the Neural Engine.
+    public let neuralEngineShare: Double?
+    public let fileBytes: Int
+    /// Checking the hashes, loading, and one call of each graph.
+    public let loadMs: Double
+    /// The same when Core ML must first compile.
+    public let firstLoadMs: Double?
+    public let adaptation: [AdaptationTime]
+    public let prediction: PredictionTime
+    /// What the process used before the load.
+    public let memoryBeforeMb: Double
+    /// The process's peak so far, which includes the runs before this one.
+    public let peakMemoryMb: Double
+    public let thermal: Thermal?
+    public let parity: ReferenceCheck
+  }
+
+  private let format = "edge-case-benchmark"
+  private let formatVersion = 1
+  public let device: Device
+  public let model: Model
+  public let runs: [Run]
+
+  public func json() throws -> Data {
+    let encoder = JSONEncoder()
+    encoder.keyEncodingStrategy = .convertToSnakeCase
+    encoder.outputFormatting = [.prettyPrinted, .sortedKeys]
+    return try encoder.encode(self)
+  }
+}

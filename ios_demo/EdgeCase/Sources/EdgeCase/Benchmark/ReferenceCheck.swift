@@ -1,0 +1,68 @@
+import Foundation
+
+/// An engine's outputs against the PyTorch model's, on the bundle's reference vectors.
+public struct ReferenceCheck: Encodable, Sendable {
+  /// The largest, as a share of the reference's largest value. Nil if an output was not finite.
+  public let error: Double?
+  public let tolerance: Double
+
+  public var passed: Bool { error.map { $0 <= tolerance } ?? false }
+
+  private enum CodingKeys: CodingKey { case error, tolerance, passed }
+
+  public func encode(to encoder: any Encoder) throws {
+    var container = encoder.container(keyedBy: CodingKeys.self)
+    try container.encode(error, forKey: .error)  // As null where there is none.
+    try container.encode(tolerance, forKey: .tolerance)
+    try container.encode(passed, forKey: .passed)
+  }
+}
+
+/// A bundle's reference file: each graph's inputs, and what PyTorch gave for them.
+struct ReferenceVectors {
+  private struct Call {
+    let graph: Graph
+    let inputs: [[Float]]
+    let outputs: [[Float]]
+  }
+
+  private let calls: [Call]
+
+  init(_ manifest: Manifest, folder: URL) throws {
+    let url = try manifest.reference.verified(in: folder)
+    let data = try Disk.read(url, limit: Limits.profileBytes)
+    calls = try Flaw.blaming(url.path) {
+      var file = try TensorFile.decode(data)
+      let side = manifest.imageSize
+      let image = Square(side: side, rgb: try file.take("image", shape: [side, side, 3])).planes
+      return try Graph.allCases.map { graph in
+        func vector(_ tensor: TensorInfo) throws -> [Float] {
+          try file.takeFinite("\(graph).\(tensor.name)", shape: [tensor.count])
+        }
+        let signature = manifest.graphs[graph]
+        return Call(
+          graph: graph,
+          inputs: try [image] + signature.inputs.dropFirst().map(vector),
+          outputs: try signature.outputs.map(vector))
+      }
+    }
+  }
+
+  /// Calls each graph once.
+  func check(_ bundle: ModelBundle) async throws -> ReferenceCheck {
+    var errors: [Double] = []
+    for call in calls {
+      let outputs = try await bundle.graphs.run(call.graph, inputs: call.inputs)
+      errors += zip(outputs, call.outputs).map(Self.relativeError)
+    }
+    return ReferenceCheck(
+      error: errors.allSatisfy(\.isFinite) ? errors.max() : nil, tolerance: bundle.format.tolerance)
+  }
+
+  private static func relativeError(_ output: [Float], _ reference: [Float]) -> Double {
+    func largest(_ vector: Vector) -> Double { vector.map(abs).reduce(0, max) }
+    guard output.allSatisfy(\.isFinite) else { return .infinity }
+    let reference = Vector(widening: reference)
+    return largest(Vector(widening: output).minus(reference)) / max(largest(reference), 1e-12)
+  }
+}

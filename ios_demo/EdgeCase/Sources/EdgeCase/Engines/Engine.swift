@@ -1,0 +1,60 @@
+import Foundation
+
+/// A runtime, with its settings, that can load one of a bundle's formats.
+public protocol Engine: Sendable {
+  /// The format that it reads.
+  var name: EngineName { get }
+  /// The runtime's version, for a benchmark's report.
+  var version: String { get }
+
+  func load(_ files: ModelFiles) async throws -> sending any LoadedGraphs
+}
+
+/// A bundle's two graphs in a runtime. Its owner never makes two calls at once.
+public protocol LoadedGraphs {
+  /// Runs a graph on flat, contiguous tensors in the order of its ``Signature``.
+  ///
+  /// The outputs must be copies, since a runtime may overwrite its own at the next call.
+  func run(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]]
+}
+
+/// An engine that compiles a model on the device, and plans where each operation runs.
+public protocol CompilingEngine: Engine {
+  /// The name of the processors that it may use, for a benchmark's report.
+  var computeUnitsName: String { get }
+  /// Where it keeps compiled models.
+  var cache: CompiledModelCache { get set }
+
+  /// The share of the operations planned for the Neural Engine, or nil if the system does not say.
+  func neuralEngineShare(_ files: ModelFiles) async throws -> Double?
+}
+
+/// One format's files, checked against their hashes so that a native runtime can trust them.
+public struct ModelFiles: Sendable {
+  public let format: Format
+  public let signatures: PerGraph<Signature>
+  private let folder: URL
+
+  init(verifying format: Format, of manifest: Manifest, in folder: URL) throws {
+    for file in format.files {
+      try Task.checkCancellation()
+      try file.verified(in: folder)
+    }
+    self.format = format
+    self.signatures = manifest.graphs
+    self.folder = folder
+  }
+
+  /// The file or package that holds a graph. Both graphs may be in one.
+  public func url(of graph: Graph) -> URL {
+    folder.appendingPathComponent(format.entries[graph].path)
+  }
+
+  /// The graph's method or function there, if it holds several.
+  public func function(of graph: Graph) -> String? { format.entries[graph].function }
+
+  /// A hash of the contents of `url(of:)`.
+  func fingerprint(of graph: Graph) -> String {
+    Digest.of(Data(format.files(of: graph).map(\.sha256).joined().utf8))
+  }
+}

@@ -1,0 +1,11 @@
+/// How small a file may be decoded. A 12-megapixel photo then takes 1 MB and not 48.
+enum ReducedScale {
+  /// The long side after halving as often as the short side keeps `shortSide` pixels.
+  ///
+  /// Powers of two are what a JPEG decoder gives for free, and what Python uses.
+  static func longSide(width: Int, height: Int, keeping shortSide: Int) -> Int {
+    var factor = 1
+    while factor < 8, min(width, height) / (2 * factor) >= shortSide { factor *= 2 }
+    return (max(width, height) + factor - 1) / factor
+  }
+}

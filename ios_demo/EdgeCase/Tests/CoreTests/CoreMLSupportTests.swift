@@ -1,0 +1,71 @@
+import XCTest
+
+@testable import EdgeCase
+
+/// The portable parts of the Core ML engine.
+final class CoreMLSupportTests: XCTestCase {
+  func testTheStrideWalkSkipsPadding() async throws {
+    try await forSeeds(100) { random, note in
+      let shape = (0..<3).map { _ in random.int(1...5) }
+      let element = random.int(1...2)
+      let row = shape[2] * element + random.int(0...7)
+      let plane = shape[1] * row + random.int(0...7)
+      var buffer = [Float](repeating: .nan, count: shape[0] * plane)
+      let count = shape.reduce(1, *)
+      for index in 0..<count {
+        let (rows, column) = index.quotientAndRemainder(dividingBy: shape[2])
+        let (depth, line) = rows.quotientAndRemainder(dividingBy: shape[1])
+        buffer[depth * plane + line * row + column * element] = Float(index)
+      }
+      let layout = StridedLayout(shape: shape, strides: [plane, row, element])
+      XCTAssertEqual(
+        try buffer.withUnsafeBufferPointer(layout.gather), (0..<count).map { Float($0) }, note)
+    }
+  }
+
+  func testTheStrideWalkStaysInItsBuffer() async {
+    for strides in [[3, 1], [-1, 1], [1]] {
+      await assertThrows("EngineFailure") {
+        try [0, 1, 2, 3].withUnsafeBufferPointer(
+          StridedLayout(shape: [2, 2], strides: strides).gather)
+      }
+    }
+  }
+
+  func testEachPackageIsCompiledOnce() async throws {
+    let (cache, compiled) = (CompiledModelCache(folder: try scratch()), Recorder<String>())
+    let packages = try files(.coreml)
+    func compile(_ source: URL) throws -> URL {
+      compiled.record(source.lastPathComponent)
+      let result = try scratch()
+      try Disk.write(
+        Data(source.lastPathComponent.utf8), to: result.appendingPathComponent("model"))
+      return result
+    }
+    for graph in Graph.allCases + Graph.allCases {
+      let url = try await cache.compiled(graph, of: packages, compile: compile)
+      XCTAssertEqual(try snapshot(url), ["model": Data("\(graph).mlpackage".utf8)])
+    }
+    XCTAssertEqual(compiled.values, ["context.mlpackage", "inference.mlpackage"])
+
+    // Another task finishes the same package while this one is compiling.
+    cache.discard(.context, of: packages)
+    _ = try await cache.compiled(.context, of: packages) { source in
+      _ = try await cache.compiled(.context, of: packages, compile: compile)
+      return try compile(source)
+    }
+    XCTAssertEqual(compiled.values.count, 4)
+    XCTAssertEqual(try snapshot(cache.folder).count, 2)
+  }
+
+  func testGraphsInOneFileShareACompiledModel() throws {
+    let shared = try files(.executorch)
+    XCTAssertEqual(shared.fingerprint(of: .context), shared.fingerprint(of: .inference))
+  }
+
+  private func files(_ engine: EngineName) throws -> ModelFiles {
+    let manifest = try Fixtures.manifest()
+    return try ModelFiles(
+      verifying: manifest.format(for: engine), of: manifest, in: Fixtures.url("bundle"))
+  }
+}

@@ -1,0 +1,83 @@
+import Foundation
+import ShimEngine
+import XCTest
+
+@testable import EdgeCase
+
+/// What Python says. `tests/sdk_fixtures.py` writes and describes it.
+struct Fixtures: Decodable {
+  struct Result: Decodable {
+    let label: String
+    let known: Bool
+    let distance: Double
+    let scores: [String: Double]
+  }
+
+  struct Entry: Decodable {
+    let file: String
+    let orientation: UInt32
+    let atSize: String
+    let label: String?
+    let results: [String: Result]?
+
+    /// As a decoder gives it: full size, and not yet upright.
+    var photo: Photo {
+      Photo { _ in
+        let stored = try Fixtures.pixels(file)
+        return try Pixels(
+          bytes: stored.bytes, width: stored.width, height: stored.height,
+          orientation: XCTUnwrap(Orientation(rawValue: orientation)))
+      }
+    }
+
+    /// As Python preprocessed it.
+    var photoAtSize: Photo { Photo { _ in try Fixtures.pixels(atSize) } }
+  }
+
+  struct Damaged: Decodable {
+    let kind: String
+    let file: String
+    let error: String
+  }
+
+  let context: [Entry]
+  let queries: [Entry]
+  let damaged: [Damaged]
+
+  init() throws {
+    let decoder = JSONDecoder()
+    decoder.keyDecodingStrategy = .convertFromSnakeCase
+    self = try decoder.decode(Self.self, from: Data(contentsOf: Self.url("expected.json")))
+  }
+
+  func classes(_ photo: (Entry) -> Photo = \.photoAtSize) -> [String: [Photo]] {
+    Dictionary(grouping: context) { $0.label ?? "" }.mapValues { $0.map(photo) }
+  }
+
+  static func url(_ path: String) throws -> URL { try url(path, in: "EDGE_CASE_FIXTURES") }
+
+  /// Where Python will look for what Swift wrote.
+  static func written(_ path: String) throws -> URL { try url(path, in: "EDGE_CASE_WRITTEN") }
+
+  static func pixels(_ path: String) throws -> Pixels {
+    try Pixels(ppm: Data(contentsOf: url(path)))
+  }
+
+  static func manifest() throws -> Manifest { try Manifest(folder: url("bundle")) }
+
+  static func bundle(
+    _ name: String = "bundle", engine: ShimEngine = ShimEngine()
+  ) async throws -> ModelBundle {
+    try await ModelBundle(folder: url(name), engine: engine)
+  }
+
+  static func noise(_ seeds: Int...) throws -> [Photo] {
+    try seeds.map { Photo(try GeneratedPhotos.pixels(seed: $0, side: 40)) }
+  }
+
+  private static func url(_ path: String, in variable: String) throws -> URL {
+    let folder = try XCTUnwrap(
+      ProcessInfo.processInfo.environment[variable], "\(variable) is not set. Run `make test-ios`.")
+    return URL(fileURLWithPath: folder).appendingPathComponent(path)
+  }
+}

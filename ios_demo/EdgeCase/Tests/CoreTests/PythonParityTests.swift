@@ -1,0 +1,105 @@
+import XCTest
+
+@testable import EdgeCase
+
+/// Swift against Python, with real inference on the same decoded pixels.
+final class PythonParityTests: XCTestCase {
+  func testPreprocessingIsEqualToTheBit() throws {
+    let (fixtures, side) = (try Fixtures(), try Fixtures.manifest().imageSize)
+    let entries = fixtures.context + fixtures.queries
+    XCTAssertEqual(Set(entries.map(\.orientation)), Set(1...8))
+    for entry in entries {
+      XCTAssertTrue(
+        try entry.photo.square(side: side).rgb == Fixtures.pixels(entry.atSize).bytes, entry.file)
+    }
+  }
+
+  func testAdaptingOnFullSizePhotosGivesPythonsAnswers() async throws {
+    let (fixtures, bundle) = (try Fixtures(), try await Fixtures.bundle())
+    let profile = try await bundle.adapt(fixtures.classes(\.photo))
+    XCTAssertEqual(profile.head, bundle.manifest.defaults.head)
+    try await assertAnswers(of: profile, to: \.photo)
+  }
+
+  func testEveryHeadIsFittedAsPythonFitsIt() async throws {
+    let (fixtures, bundle) = (try Fixtures(), try await Fixtures.bundle())
+    for head in HeadName.allCases {
+      let profile = try await bundle.adapt(
+        fixtures.classes(), options: AdaptationOptions(head: head))
+      let pythons = try await bundle.loadProfile(
+        from: Fixtures.url("profiles/\(head.rawValue).profile"))
+      assertClose(profile.gammas, pythons.gammas, within: 1e-3)
+      XCTAssertEqual(profile.labels, pythons.labels)
+      XCTAssertEqual(profile.photoCounts, pythons.photoCounts)
+      // The linear head's batches are random, and the two languages draw different ones.
+      try await assertAnswers(of: profile, scoresWithin: head == .linear ? 0.05 : 0.01)
+      if head != .linear {
+        try await profile.save(to: Fixtures.written("\(head.rawValue).profile"))
+      }
+    }
+  }
+
+  func testPythonsProfilesGiveTheSameAnswers() async throws {
+    let bundle = try await Fixtures.bundle()
+    for head in HeadName.allCases {
+      let profile = try await bundle.loadProfile(
+        from: Fixtures.url("profiles/\(head.rawValue).profile"))
+      XCTAssertEqual(profile.head, head)
+      try await assertAnswers(of: profile)
+    }
+  }
+
+  func testDamagedFilesGetPythonsErrors() async throws {
+    let (damaged, bundle) = (try Fixtures().damaged, try await Fixtures.bundle())
+    XCTAssertEqual(Set(damaged.map(\.kind)), ["profile", "manifest"])
+    let manifest = try scratch("manifest.json")
+    for one in damaged {
+      await assertThrows(one.error, one.file) {
+        if one.kind == "profile" {
+          return try await bundle.loadProfile(from: Fixtures.url(one.file))
+        }
+        try Data(contentsOf: Fixtures.url(one.file)).write(to: manifest)
+        return try Manifest(folder: manifest.deletingLastPathComponent())
+      }
+    }
+  }
+
+  func testALibraryStoresTheSamePhotosAsPythons() async throws {
+    let folder = try Fixtures.written("library")
+    let library = try await Library(folder: folder, bundle: Fixtures.bundle())
+    for (label, photos) in try Fixtures().classes(\.photo) {
+      try await library.add(label, photos: photos)
+    }
+    func photos(_ folder: URL) throws -> [String] {
+      try snapshot(folder).keys.filter { $0.hasSuffix(".ppm") }.sorted()
+    }
+    XCTAssertEqual(try photos(folder), try photos(Fixtures.url("library")))
+  }
+
+  func testPythonsLibraryOpensWithoutAdapting() async throws {
+    let library = try await Library(folder: scratchCopy(of: "library"), bundle: Fixtures.bundle()) {
+      _ in
+      XCTFail("It adapted again.")
+    }
+    assertEqual(await library.profile?.photoCounts, try Fixtures().classes().mapValues(\.count))
+  }
+
+  private func assertAnswers(
+    of profile: Profile, to photo: (Fixtures.Entry) -> Photo = \.photoAtSize,
+    scoresWithin tolerance: Double = 0.01
+  ) async throws {
+    let queries = try Fixtures().queries
+    XCTAssertFalse(queries.isEmpty)
+    for query in queries {
+      let expected = try XCTUnwrap(query.results?[profile.head.rawValue])
+      let found = try await profile.predict(photo(query))
+      let note = "\(profile.head) on \(query.file)"
+      XCTAssertEqual(found.label, expected.label, note)
+      XCTAssertEqual(found.known, expected.known, note)
+      assertClose([found.distance], [expected.distance], within: 1e-3, note)
+      assertClose(
+        profile.labels.map { found.scores[$0] ?? .nan },
+        profile.labels.map { expected.scores[$0] ?? .nan }, within: tolerance, note)
+    }
+  }
+}

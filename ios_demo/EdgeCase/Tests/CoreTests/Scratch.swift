@@ -1,0 +1,43 @@
+import Foundation
+import XCTest
+
+extension XCTestCase {
+  /// A path in a new folder that is deleted after the test.
+  func scratch(_ name: String = "scratch") throws -> URL {
+    let folder = FileManager.default.temporaryDirectory.appendingPathComponent(UUID().uuidString)
+    try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
+    addTeardownBlock { try FileManager.default.removeItem(at: folder) }
+    return folder.appendingPathComponent(name)
+  }
+
+  func scratchCopy(of fixture: String) throws -> URL {
+    let copy = try scratch(fixture)
+    try FileManager.default.copyItem(at: Fixtures.url(fixture), to: copy)
+    return copy
+  }
+
+  /// Starts one of the package's executables, which SwiftPM builds beside the tests.
+  func launch(_ name: String, _ arguments: [String]) throws -> (
+    process: Process, output: FileHandle
+  ) {
+    #if os(Linux)
+    let products = Bundle.main.bundleURL
+    #else
+    let products = Bundle(for: Self.self).bundleURL.deletingLastPathComponent()
+    #endif
+    let (process, pipe) = (Process(), Pipe())
+    process.executableURL = products.appendingPathComponent(name)
+    process.arguments = arguments
+    (process.standardOutput, process.standardError) = (pipe, pipe)
+    try process.run()
+    return (process, pipe.fileHandleForReading)
+  }
+}
+
+/// The contents of every file under `folder`, by relative path.
+func snapshot(_ folder: URL) throws -> [String: Data] {
+  try FileManager.default.subpathsOfDirectory(atPath: folder.path).reduce(into: [:]) {
+    files, path in
+    files[path] = try? Data(contentsOf: folder.appendingPathComponent(path))
+  }
+}
