@@ -1,0 +1,75 @@
+# What `make test-ios` and `make test-android` cannot do on Linux without Google's repository.
+name: Platforms
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  core-ml:
+    name: Core ML and Xcode (iOS ${{ matrix.ios }} packages)
+    runs-on: macos-15
+    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        ios: [16, 18]
+    env:
+      EDGE_CASE_BUNDLE: ${{ github.workspace }}/build/bundle
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: pip install ".[export]"
+      - name: Export, checking parity on the real Core ML runtime
+        run: |
+          edge-case export small --out "$EDGE_CASE_BUNDLE" --to coreml --ios ${{ matrix.ios }}
+          jq --exit-status 'all(.formats[]; .parity.checked_with == "runtime")' \
+            "$EDGE_CASE_BUNDLE/manifest.json"
+      - name: Test the Swift package's Apple layer
+        run: swift test --package-path ios_demo/EdgeCase --filter AppleTests
+      - name: Build the app and its benchmark for a phone
+        run: |
+          ios_demo/embed-bundle.sh "$EDGE_CASE_BUNDLE"
+          xcodebuild build-for-testing -quiet \
+            -project ios_demo/App/EdgeCaseDemo.xcodeproj -scheme EdgeCaseDemo \
+            -destination generic/platform=iOS -derivedDataPath build/xcode CODE_SIGNING_ALLOWED=NO
+      - name: Check that Xcode copied the bundle unchanged
+        run: |
+          diff -r ios_demo/App/EdgeCaseBundle \
+            build/xcode/Build/Products/Release-iphoneos/EdgeCaseDemo.app/EdgeCaseBundle
+
+  executorch:
+    name: ExecuTorch engine for iOS
+    runs-on: macos-15
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: xcodebuild build -quiet -scheme EdgeCaseExecuTorch -destination generic/platform=iOS
+        working-directory: ios_demo/EdgeCaseExecuTorch
+
+  android:
+    name: Gradle build of the Android app
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+      - uses: gradle/actions/setup-gradle@v4
+        with:
+          gradle-version: 9.1.0 # The oldest that Android's plugin 9.0 accepts.
+      - run: gradle --project-dir android_demo :app:assembleRelease
