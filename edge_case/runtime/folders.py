@@ -47,11 +47,14 @@ def read_photos(folder: Path) -> list[Path]:
 
 
 def read_domains(folder: Path) -> dict[str, dict[str, list[Path]]]:
-    """The classes of each domain in `folder`, which may itself be the only domain."""
+    """The classes of each domain in `folder`, which may itself be the only domain.
+
+    It is one domain if any folder in it holds photos and no further folders.
+    """
     with storage_errors("read the folder", folder):
         entries = _entries(folder)
         has_domains = entries and all(
-            entry.is_dir() and all(child.is_dir() for child in _entries(entry)) for entry in entries
+            entry.is_dir() and any(child.is_dir() for child in _entries(entry)) for entry in entries
         )
     if has_domains:
         return {labels.composed(entry.name): read_classes(entry) for entry in entries}
@@ -63,7 +66,8 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     for entry in _entries(folder):
         if not entry.is_dir():
             yield entry
-        elif entry.resolve() not in visited:
+        # A link to a folder above would loop, and bring in the other classes' photos.
+        elif entry.resolve() not in visited and entry.resolve() not in folder.resolve().parents:
             yield from _walk(entry, visited)
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms
 
 from edge_case.runtime import decoding, limits
 from edge_case.runtime.errors import InvalidInput
@@ -16,6 +16,15 @@ Pixels: TypeAlias = NDArray[np.uint8]
 Photo: TypeAlias = str | os.PathLike[str] | Image.Image | Pixels
 
 _SRGB = ImageCms.createProfile("sRGB")
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def load_pixels(photo: Photo, size: int) -> Pixels:
@@ -67,7 +76,10 @@ def _check_area(name: str, width: int, height: int) -> None:
 
 
 def _upright_square(image: Image.Image) -> Image.Image:
-    return _to_srgb(_centre(ImageOps.exif_transpose(image)))
+    # Not `exif_transpose`: it copies upright photos, and fails on odd tags as it rewrites them.
+    image.load()
+    turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return _to_srgb(_centre(image if turn is None else image.transpose(turn)))
 
 
 def _centre(image: Image.Image) -> Image.Image:
