@@ -1,12 +1,13 @@
 """The `edge-case` command. Commands import torch only when they run, so `--help` is quick."""
 
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
 from edge_case import EdgeCaseError, __version__
-from edge_case.cli import adapt, eval, export, inspect, predict, samples, train
+from edge_case.cli import adapt, bench, eval, export, inspect, predict, samples, train
 from edge_case.cli.terminal import print_error
 
 app = typer.Typer(
@@ -21,6 +22,7 @@ app.command()(predict.predict)
 app.command()(inspect.inspect)
 app.command()(train.train)
 app.command("eval")(eval.eval_)
+app.command()(bench.bench)
 app.command()(samples.samples)
 
 
@@ -41,6 +43,7 @@ def _options(
 
 def main() -> None:
     """Run the command line. A refusal is a message and exit status 1, with no traceback."""
+    warnings.simplefilter("ignore")  # Such as Pillow's, on a camera's odd metadata.
     try:
         app()
     except EdgeCaseError as error:

@@ -45,4 +45,5 @@ def adapt(
         )
     else:
         terminal.print_table(("Label", "Photos"), counts.items())
-        terminal.print_line(f"\nAdapted in {seconds:.1f} s on {loaded.engine}. Wrote {out}")
+        terminal.print_line()
+        terminal.print_line(f"Adapted in {seconds:.1f} s on {loaded.engine}. Wrote {out}")

@@ -59,7 +59,7 @@ def _print(result: Evaluation) -> None:
         f"{result.protocol.episodes} episodes a domain on {result.engine}, with the "
         f"{result.settings.head} head. Percent, with 95% intervals."
     )
-    terminal.print_line("")
+    terminal.print_line()
     terminal.print_table(
         ("Domain", "Way/shot/queries", "Accuracy", "Frozen", "Gain", "Frozen cosine"),
         (
@@ -74,7 +74,7 @@ def _print(result: Evaluation) -> None:
             for name, size, row in rows
         ),
     )
-    terminal.print_line("")
+    terminal.print_line()
     columns = {
         "Taught: known": "taught_known",
         "Other domains: unknown": "foreign_unknown",

@@ -55,4 +55,5 @@ def export(
         terminal.print_json(manifest.model_dump(mode="json"))
     else:
         print_bundle(manifest)
-        terminal.print_line(f"\nWrote {out}")
+        terminal.print_line()
+        terminal.print_line(f"Wrote {out}")

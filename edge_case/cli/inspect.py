@@ -64,7 +64,7 @@ def print_bundle(manifest: Manifest) -> None:
             ),
         ],
     )
-    terminal.print_line("")
+    terminal.print_line()
     terminal.print_table(
         ("Format", "Size", "Largest error", "Tolerance", "Same labels", "Checked with"),
         (
@@ -80,7 +80,7 @@ def print_bundle(manifest: Manifest) -> None:
         ),
     )
     if notes := [note for held in manifest.formats for note in _notes(held)]:
-        terminal.print_line("")
+        terminal.print_line()
     for note in notes:
         terminal.print_line(note)
 
@@ -125,16 +125,16 @@ def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
 
 
 def _print_profile(summary: dict[str, Any]) -> None:
-    terminal.print_line("")
+    terminal.print_line()
     terminal.print_line(
         "Profile: {head}, {passes} passes, strength {strength:g}".format_map(summary)
     )
-    terminal.print_line("")
+    terminal.print_line()
     terminal.print_table(
         ("Label", "Photos", "Radius"),
         ((row["label"], row["photos"], f"{row['radius']:.2f}") for row in summary["classes"]),
     )
-    terminal.print_line("")
+    terminal.print_line()
     terminal.print_table(
         ("Gammas at", *_QUANTILES),
         (

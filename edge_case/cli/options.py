@@ -34,4 +34,4 @@ _EXTRAS = {
 def require_extra(feature: str, extra: str) -> None:
     """Refuse, with the command that installs it, if an extra is missing."""
     if not all(importlib.util.find_spec(package) for package in _EXTRAS[extra]):
-        raise MissingExtra(feature, extra)
+        raise MissingExtra.of(feature, extra)

@@ -17,7 +17,7 @@ _DIRECTION_OVERRIDES = frozenset({"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI
 _PIPE_WIDTH = 10_000
 
 
-def print_line(line: str) -> None:
+def print_line(line: str = "") -> None:
     """One line on standard output."""
     _console().print(_plain(line), soft_wrap=True)
 

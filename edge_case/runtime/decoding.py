@@ -31,7 +31,7 @@ def open_image(path: str | os.PathLike[str]) -> Image.Image:
         with Path(path).open("rb") as file:
             is_heif = file.read(12)[8:] in _HEIF_BRANDS
         if is_heif and "HEIF" not in formats:
-            raise MissingExtra(f"The HEIC photo {os.fspath(path)}", "heic") from error
+            raise MissingExtra.of(f"The HEIC photo {os.fspath(path)}", "heic") from error
         raise ValueError(f"it is damaged, or is none of {', '.join(formats)}") from error
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 from pydantic import ValidationError
 
@@ -38,8 +39,10 @@ class EngineUnavailable(EdgeCaseError):
 class MissingExtra(EdgeCaseError):
     """A feature whose optional dependencies are not installed."""
 
-    def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(
+    @classmethod
+    def of(cls, feature: str, extra: str) -> Self:
+        """The refusal of `feature`, with the command that installs `extra`."""
+        return cls(
             f"{feature} needs the '{extra}' extra. "
             f'Install it from your clone of edge-case with: pip install ".[{extra}]"'
         )

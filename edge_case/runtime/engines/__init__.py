@@ -11,9 +11,9 @@ from edge_case.runtime.engines.base import Engine, Floats
 from edge_case.runtime.errors import EngineUnavailable, InvalidInput, MissingExtra
 from edge_case.runtime.manifest import EngineName, Entry, Format, GraphName, Manifest, Signature
 
-__all__ = ["Engine", "Floats", "choose", "obstacle", "start"]
+__all__ = ["PACKAGES", "Engine", "Floats", "choose", "obstacle", "runnable", "start"]
 
-_PACKAGES: dict[EngineName, str] = {
+PACKAGES: dict[EngineName, str] = {
     "executorch": "executorch",
     "onnx": "onnxruntime",
     "coreml": "coremltools",
@@ -22,6 +22,11 @@ _PACKAGES: dict[EngineName, str] = {
 
 def choose(manifest: Manifest, engine: str | None, precision: str | None) -> Format:
     """The format asked for, or else the first that the bundle holds and this machine can run."""
+    return runnable(manifest, engine, precision)[0]
+
+
+def runnable(manifest: Manifest, engine: str | None, precision: str | None) -> list[Format]:
+    """The formats that fit and that this machine can run, best first. There is at least one."""
     names = get_args(EngineName)
     if engine is not None and engine not in names:
         raise InvalidInput(f"There is no engine '{engine}'. Choose from: {', '.join(names)}.")
@@ -34,20 +39,18 @@ def choose(manifest: Manifest, engine: str | None, precision: str | None) -> For
         wanted = " ".join(filter(None, (engine, precision)))
         holds = ", ".join(f"{held.engine} {held.precision}" for held in manifest.formats)
         raise EngineUnavailable(f"The bundle has no {wanted} model. It holds: {holds}.")
-    obstacles = []
-    for candidate in candidates:
-        if (reason := obstacle(candidate.engine)) is None:
-            return candidate
-        obstacles.append(reason)
-    raise EngineUnavailable(" ".join(dict.fromkeys(obstacles)))
+    obstacles = {held.engine: obstacle(held.engine) for held in candidates}
+    if all(obstacles.values()):
+        raise EngineUnavailable(" ".join(filter(None, obstacles.values())))
+    return [held for held in candidates if obstacles[held.engine] is None]
 
 
 def obstacle(engine: EngineName) -> str | None:
     """Why this machine cannot run `engine`, if it cannot."""
     if engine == "coreml" and sys.platform != "darwin":
         return "Core ML runs only on macOS. Export for onnx or executorch as well to run it here."
-    if importlib.util.find_spec(_PACKAGES[engine]) is None:
-        return str(MissingExtra(f"The {engine} engine", "export"))
+    if importlib.util.find_spec(PACKAGES[engine]) is None:
+        return str(MissingExtra.of(f"The {engine} engine", "export"))
     return None
 
 

@@ -1,0 +1,111 @@
+"""Benchmark each format of a bundle here, in a fresh process so that its peak is its own."""
+
+import importlib
+import math
+import multiprocessing
+import statistics
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import safetensors.numpy
+
+from edge_case.benchmark import machine, workload
+from edge_case.runtime import benchmark_report as report
+from edge_case.runtime import engines
+from edge_case.runtime.bundle import Bundle, load
+from edge_case.runtime.manifest import Format, read_manifest
+from edge_case.runtime.progress import Progress, silent
+
+_WARM_UP, _TIMED = 10, 50
+
+
+def run(
+    bundle: Path,
+    *,
+    engine: str | None = None,
+    precision: str | None = None,
+    threads: int = 1,
+    photos: Sequence[int] = workload.HOST_PHOTOS,
+    progress: Progress = silent,
+) -> report.Report:
+    """Measure every format that this machine can run, or those of one engine or precision."""
+    manifest = read_manifest(bundle)
+    formats = engines.runnable(manifest, engine, precision)
+    runs: list[report.Run] = []
+    for held in formats:
+        progress(f"Measuring {held.engine} {held.precision}", len(runs), len(formats))
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            runs.append(process.submit(_measure, bundle, held, threads, sorted(photos)).result())
+    model = report.MeasuredModel(
+        identity=manifest.model.identity,
+        backbone=manifest.model.backbone,
+        size=manifest.preprocessing.size,
+        passes=manifest.defaults.passes,
+        head=manifest.defaults.head,
+    )
+    return report.Report(device=machine.describe(), model=model, runs=tuple(runs))
+
+
+def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) -> report.Run:
+    importlib.import_module(f"{engines.__name__}.{held.engine}")  # An app has no such cost.
+    memory_before, start = machine.peak_memory_mb(), perf_counter()
+    bundle = load(folder, held.engine, threads, held.precision)
+    parity = _check_reference(bundle, folder, held.parity.tolerance)
+    load_ms = round(1000 * (perf_counter() - start), 3)
+
+    adaptations = [_time_adaptation(bundle, count) for count in counts]
+    context = workload.context(counts[0], bundle.graphs.image_size)
+    profile, query = bundle.adapt(context), context["0"][0]
+    times = [
+        workload.milliseconds(lambda: profile.predict(query)) for _ in range(_WARM_UP + _TIMED)
+    ]
+    times = sorted(times[_WARM_UP:])
+    return report.Run(
+        engine=held.engine,
+        precision=held.precision,
+        runtime_version=version(engines.PACKAGES[held.engine]),
+        threads=None if held.engine == "coreml" else threads,
+        file_bytes=sum(file.bytes for file in held.files),
+        load_ms=load_ms,
+        adaptation=tuple(adaptations),
+        prediction=report.PredictionTime(
+            median_ms=round(statistics.median(times), 3),
+            p90_ms=times[math.ceil(0.9 * _TIMED) - 1],
+            runs=_TIMED,
+        ),
+        memory_before_mb=memory_before,
+        peak_memory_mb=machine.peak_memory_mb(),
+        parity=parity,
+    )
+
+
+def _time_adaptation(bundle: Bundle, photos: int) -> report.AdaptationTime:
+    context = workload.context(photos, bundle.graphs.image_size)
+    return report.AdaptationTime(
+        photos=photos,
+        classes=len(context),
+        ms=workload.milliseconds(lambda: bundle.adapt(context)),
+        peak_memory_mb=machine.peak_memory_mb(),
+    )
+
+
+def _check_reference(bundle: Bundle, folder: Path, tolerance: float) -> report.ReferenceCheck:
+    vectors = safetensors.numpy.load_file(bundle.manifest.reference.verify(folder))
+    image = vectors["image"].transpose(2, 0, 1)[None].astype(np.float32, order="C")
+    errors = []
+    for graph, signature in bundle.manifest.graphs.items():
+        rows = [vectors[f"{graph}.{tensor.name}"][None] for tensor in signature.inputs[1:]]
+        outputs = bundle.graphs.engine.run(graph, [image, *rows])
+        for tensor, output in zip(signature.outputs, outputs, strict=True):
+            expected = vectors[f"{graph}.{tensor.name}"]
+            errors.append(np.abs(output - expected).max() / max(np.abs(expected).max(), 1e-12))
+    error = float(np.max(errors))
+    return report.ReferenceCheck(
+        error=error if math.isfinite(error) else None,
+        tolerance=tolerance,
+        passed=error <= tolerance,
+    )

@@ -1,0 +1,90 @@
+"""`edge-case bench`"""
+
+from typing import Annotated, Literal
+
+from typer import Option
+
+from edge_case.benchmark import host, workload
+from edge_case.cli import options, terminal
+from edge_case.runtime import limits
+from edge_case.runtime.benchmark_report import Report
+from edge_case.runtime.errors import EdgeCaseError, InvalidInput
+
+
+def bench(
+    bundle: options.BundleFolder,
+    device: Annotated[
+        Literal["host", "android"], Option(help="This machine, or a phone over adb.")
+    ] = "host",
+    engine: Annotated[str | None, Option(help="Measure only this engine.")] = None,
+    precision: Annotated[str | None, Option(help="Measure only this precision.")] = None,
+    threads: Annotated[int, Option(min=1, max=limits.THREADS)] = 1,
+    photos: Annotated[
+        str | None,
+        Option(help="Sizes of context to time. By default 10,50,200, and on the host 1000 too."),
+    ] = None,
+    serial: Annotated[str | None, Option(help="Which phone, if several are connected.")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Measure load time, adaptation, prediction and memory, and check the engine's outputs."""
+    counts = None if photos is None else _counts(photos)
+    with terminal.progress_bar() as progress:
+        if device == "android":
+            from edge_case.benchmark import android
+
+            report = android.run(
+                bundle,
+                engine=engine,
+                precision=precision,
+                threads=threads,
+                photos=counts or workload.PHONE_PHOTOS,
+                serial=serial,
+                progress=progress,
+            )
+        else:
+            report = host.run(
+                bundle,
+                engine=engine,
+                precision=precision,
+                threads=threads,
+                photos=counts or workload.HOST_PHOTOS,
+                progress=progress,
+            )
+    if as_json:
+        terminal.print_json(report.model_dump(mode="json"))
+    else:
+        _print(report)
+    if failed := [run.engine for run in report.runs if not run.parity.passed]:
+        raise EdgeCaseError(f"On this device, {failed[0]} does not reproduce the model's outputs.")
+
+
+def _counts(text: str) -> list[int]:
+    parts = [part.strip() for part in text.split(",")]
+    if not all(part.isdecimal() and 2 <= int(part) <= limits.PHOTOS for part in parts):
+        raise InvalidInput(f"--photos takes numbers from 2 to {limits.PHOTOS}, as in 10,50.")
+    return sorted(set(map(int, parts)))
+
+
+def _print(report: Report) -> None:
+    device, model = report.device, report.model
+    terminal.print_line(f"{model.backbone} at {model.size} px, {model.passes} passes")
+    terminal.print_line(f"{device.name}, {device.cpu}, {device.cores} cores, {device.os}")
+    terminal.print_line()
+    columns = [
+        {
+            "Runtime": run.runtime_version,
+            "Threads": run.threads or "-",
+            "Files": f"{run.file_bytes / 1e6:.1f} MB",
+            "Load": f"{run.load_ms:.0f} ms",
+            "Predict, median": f"{run.prediction.median_ms:.1f} ms",
+            "Predict, p90": f"{run.prediction.p90_ms:.1f} ms",
+            **{f"Adapt on {one.photos}": f"{one.ms / 1000:.2f} s" for one in run.adaptation},
+            "Peak memory added": f"{run.peak_memory_mb - run.memory_before_mb:.0f} MB",
+            "Parity": "passed" if run.parity.passed else "FAILED",
+        }
+        for run in report.runs
+    ]
+    terminal.print_table(
+        ("", *(f"{run.engine} {run.precision}" for run in report.runs)),
+        ((name, *(column[name] for column in columns)) for name in columns[0]),
+    )

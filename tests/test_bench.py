@@ -1,0 +1,49 @@
+"""`edge-case bench` on the host. What it measures is checked for shape, never for speed."""
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+from edge_case.benchmark import workload
+from edge_case.runtime import schema
+from edge_case.runtime.benchmark_report import Report
+from edge_case.runtime.manifest import File, read_manifest
+from tests.support import cli, copy_bundle
+
+
+@pytest.mark.parametrize(("photos", "classes"), [(2, 2), (10, 2), (50, 10), (200, 20), (1000, 100)])
+def test_workload_has_different_photos_in_equal_classes(photos, classes):
+    context = workload.context(photos, 32)
+    assert [len(members) for members in context.values()] == [photos // classes] * classes
+    assert len({photo.tobytes() for members in context.values() for photo in members}) == photos
+
+
+def test_every_engine_that_runs_here_is_measured_in_its_own_process(bundle_path):
+    output = cli("bench", bundle_path, "--photos", "10,4", "--json").stdout
+    executorch, onnx, *_ = Report.model_validate_json(output).runs
+
+    assert (executorch.engine, onnx.engine) == ("executorch", "onnx")
+    assert onnx.peak_memory_mb < executorch.memory_before_mb  # Only the latter has torch.
+    assert executorch.file_bytes == (bundle_path / "model.pte").stat().st_size
+    for run in (executorch, onnx):
+        assert [(one.photos, one.classes) for one in run.adaptation] == [(4, 2), (10, 2)]
+        assert run.prediction.median_ms <= run.prediction.p90_ms
+        assert run.parity.passed
+
+
+def test_wrong_outputs_fail_the_run(bundle_path, tmp_path):
+    copy = copy_bundle(bundle_path, tmp_path / "b")
+    vectors = safetensors.numpy.load_file(path := copy / "reference.safetensors")
+    vectors["context.photo_means"] = np.roll(vectors["context.photo_means"], 1)
+    safetensors.numpy.save_file(vectors, path)
+    manifest = read_manifest(copy).changed(reference=File.of(path, copy))
+    (copy / "manifest.json").write_bytes(schema.encode_json(manifest))
+
+    result = cli("bench", copy, "--engine", "onnx", "--photos", 2, status=1)
+
+    assert "FAILED" in result.stdout
+    assert "does not reproduce" in result.stderr
+
+
+def test_bad_photo_counts_are_refused(bundle_path):
+    assert "10,50" in cli("bench", bundle_path, "--photos", "ten", status=1).stderr
