@@ -3,17 +3,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEMO := build/demo
-
 BUNDLES := build/test-bundles
 FIXTURES := build/sdk-fixtures
 EXPORT_SOURCES := $(shell find edge_case/runtime edge_case/model edge_case/export -name '*.py')
 
-.PHONY: demo test lint install test-android test-ios sdk-fixtures
+.PHONY: demo test lint install test-bundle test-android test-ios sdk-fixtures
 
 demo: $(INSTALLED)
 	rm -rf $(DEMO)
-	$(BIN)/python export/untrained_model.py $(DEMO)/model.safetensors
-	$(BIN)/edge-case export $(DEMO)/model.safetensors --out $(DEMO)/bundle
+	$(BIN)/edge-case export small --out $(DEMO)/bundle
 	$(BIN)/edge-case samples $(DEMO)/pictures
 	$(BIN)/edge-case adapt $(DEMO)/bundle $(DEMO)/pictures/teach --out $(DEMO)/me.profile
 	$(BIN)/edge-case predict $(DEMO)/bundle $(DEMO)/me.profile $(DEMO)/pictures/ask
@@ -27,9 +25,11 @@ test-android: sdk-fixtures
 test-ios: sdk-fixtures
 	EDGE_CASE_FIXTURES=$(abspath $(FIXTURES)) ios_demo/check.sh
 
-sdk-fixtures: $(BUNDLES)/tiny/manifest.json
+sdk-fixtures: test-bundle
 	rm -rf $(FIXTURES)
 	$(BIN)/python -m tests.sdk_fixtures write $(FIXTURES) $(BUNDLES)/tiny
+
+test-bundle: $(BUNDLES)/tiny/manifest.json
 
 $(BUNDLES)/tiny/manifest.json: $(INSTALLED) $(EXPORT_SOURCES) tests/models.py
 	$(BIN)/python -m tests.models $(@D)

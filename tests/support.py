@@ -15,7 +15,8 @@ from edge_case.runtime import schema
 from edge_case.runtime.heads import Examples
 from edge_case.runtime.manifest import read_manifest
 
-SHARED = Path(os.environ.get("EDGE_CASE_SHARED", Path(__file__).parents[2] / "shared")).resolve()
+ROOT = Path(__file__).parents[1]
+SHARED = Path(os.environ.get("EDGE_CASE_SHARED", ROOT.parent / "shared")).resolve()
 SIZE = 64
 SMALL = "mobilenetv3_small_100.lamb_in1k"
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import timm
 import torch
+from huggingface_hub import try_to_load_from_cache
+from safetensors import SafetensorError
 from torch import Tensor
 
 from edge_case.model.backbones.base import Backbone, Gate, Site
@@ -37,7 +39,7 @@ _FAMILIES = {
 
 def build(name: str, weights: Weights, *, pooled_site: bool) -> Backbone:
     """The frozen backbone called `name`, with these weights."""
-    network = _create(name, pretrained=False)
+    network = _create(name)
     network.load_state_dict(weights)
     family = _FAMILIES[_architecture(name)]
     return family(network.eval(), pooled_site=pooled_site).requires_grad_(False)
@@ -45,18 +47,22 @@ def build(name: str, weights: Weights, *, pooled_site: bool) -> Backbone:
 
 def pretrained(name: str) -> Weights:
     """timm's weights for `name`. They are downloaded once, into the Hugging Face cache."""
+    # timm would ask the hub even for a cached file, and offline that retries for half a minute.
+    cached = try_to_load_from_cache(_timm_config(name).hf_hub_id or name, "model.safetensors")
+    source = {"file": cached} if isinstance(cached, str) else None
     try:
-        weights: Weights = _create(name, pretrained=True).state_dict()
-    except (OSError, RuntimeError) as error:
+        weights: Weights = _create(name, pretrained=True, pretrained_cfg_overlay=source).state_dict()
+    except (OSError, RuntimeError, SafetensorError) as error:
         raise EdgeCaseError(
-            f"Cannot get the weights of {name}: {error} The first use needs a connection."
+            f"Cannot get the weights of {name}: {error} The first use needs a connection. "
+            "If the copy in the Hugging Face cache is damaged, remove it."
         ) from error
     return weights
 
 
 def untrained(name: str) -> Weights:
     """Random weights for `name`, which show its tensors' names, order and shapes."""
-    weights: Weights = _create(name, pretrained=False).state_dict()
+    weights: Weights = _create(name).state_dict()
     return weights
 
 
@@ -71,10 +77,10 @@ def normalization(name: str) -> tuple[tuple[float, ...], tuple[float, ...]]:
     return config.mean, config.std
 
 
-def _create(name: str, *, pretrained: bool) -> Any:
+def _create(name: str, **options: object) -> Any:
     _timm_config(name)
     with torch.random.fork_rng(devices=[]):
-        return timm.create_model(name, pretrained=pretrained, num_classes=0)
+        return timm.create_model(name, num_classes=0, **options)
 
 
 def _timm_config(name: str) -> Any:

@@ -1,0 +1,51 @@
+"""The models that ship."""
+
+import socket
+import tomllib
+
+import numpy as np
+import pytest
+import torch
+
+from edge_case.evaluation.domains import load_domains
+from edge_case.model import load_model
+from edge_case.model.loading import BUILT_IN
+from edge_case.training import TrainingRecipe
+from edge_case.training.episodes import validation_episode
+from edge_case.training.objective import held_out_distances
+from tests.support import ROOT, python
+
+WEIGHTS = ROOT / "edge_case/model/weights"
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_weights_are_what_the_recipe_describes(name):
+    recipe = TrainingRecipe(**tomllib.loads((WEIGHTS / f"{name}.toml").read_text()))
+    config = load_model(name).config
+    assert (config.backbone, config.adapter, config.size) == (recipe.backbone, recipe.adapter, 224)
+    assert config.defaults.strength in recipe.strengths
+    assert (WEIGHTS / f"{name}.safetensors").stat().st_size < 2e6
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+@torch.no_grad()
+def test_beats_its_frozen_backbone_on_new_characters(shared, name):
+    model, [domain] = load_model(name), load_domains(shared / "data/val/omniglot")
+    episode = validation_episode(domain, model.config.size, np.random.default_rng(0))
+
+    def accuracy(strength):
+        embeddings = model(episode.images, episode.way * episode.shot, strength).embeddings
+        distances, labels = held_out_distances(embeddings, episode, splits=20)
+        return (distances.argmin(1) == labels).float().mean()
+
+    assert accuracy(model.config.defaults.strength) > accuracy(0) + 0.03
+
+
+def test_cached_backbone_needs_no_connection(monkeypatch, tmp_path):
+    identity = load_model("small").identity()
+    script = "from edge_case.model import load_model; print(load_model('small').identity())"
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        result = python("-c", script, timeout=120)
+    assert (result.stdout.strip(), result.stderr) == (identity, "")

@@ -1,0 +1,192 @@
+"""Meta-training: that it learns, repeats, resumes and spreads over processes."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+
+from edge_case import InvalidInput
+from edge_case.evaluation.domains import load_domains
+from edge_case.model import load_model, save_checkpoint
+from edge_case.runtime import heads, pictures
+from edge_case.training import TrainingRecipe, train
+from edge_case.training.episodes import training_episode
+from edge_case.training.learner import Learner
+from edge_case.training.loop import _starting_model
+from edge_case.training.objective import Objective, shared_mahalanobis
+from edge_case.training.processes import Group
+from edge_case.training.state import metrics_path
+from tests.models import tiny_model
+from tests.support import SIZE, SMALL, cli, examples_of, python, write_classes
+
+QUICK = {"size": 32, "photos": 8, "validation_episodes": 1, "save_every": 2, "strengths": [1.0]}
+RECIPE = TrainingRecipe(backbone=SMALL, episodes=6, **QUICK)
+
+
+class Stopped(Exception):
+    pass
+
+
+def stop_at(episode):
+    def progress(stage, done, total):
+        if done == episode:
+            raise Stopped
+
+    return progress
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    for seed, name in enumerate(["first", "second"]):
+        write_classes(folder / name, pictures.generate(4, SIZE, seed))
+    return folder
+
+
+def arguments(data, out, **settings):
+    recipe = out.with_suffix(".toml")
+    recipe.write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in (QUICK | settings).items()))
+    return "train", data, "--val", data, "--out", out, "--recipe", recipe, "--backbone", SMALL
+
+
+def logged(out):
+    return [json.loads(line) for line in metrics_path(out).read_text().splitlines()]
+
+
+@pytest.mark.parametrize("shot", [1, 3])
+def test_objective_uses_the_runtimes_head(shot):
+    context, query = torch.randn(shot, 4, 16), torch.randn(1, 16)
+    head = heads.FIT["mahalanobis-shared"](
+        examples_of(context.flatten(0, 1), list(range(4)) * shot)
+    )
+    scores, [distances] = head.scores(query[0].numpy()), shared_mahalanobis(context, query).numpy()
+    np.testing.assert_allclose(scores - scores[0], distances[0] - distances, atol=1e-3)
+
+
+def test_episodes_vary_in_way_and_shot_and_are_seeded(data):
+    domains = load_domains(data)
+    recipe = TrainingRecipe(max_way=6, anchor_domains=("first",), detail_share=0.2)
+    episodes = [training_episode(domains, recipe, 32, np.random.default_rng(n)) for n in range(60)]
+
+    assert {episode.way for episode in episodes} == {2, 3, 4, 5, 6}  # Over 4 takes both domains.
+    assert {1, 2, 3} <= {episode.shot for episode in episodes}
+    assert {episode.anchored for episode in episodes} == {True, False}
+    assert all(len(episode.images) > episode.way * episode.shot for episode in episodes)
+    again = training_episode(domains, recipe, 32, np.random.default_rng(0))
+    assert torch.equal(again.images, episodes[0].images)
+
+
+def test_steps_lower_the_loss_and_leave_the_backbone_frozen(shared):
+    model, recipe = tiny_model(), TrainingRecipe(episodes=12, photos=24, altered_share=0)
+    backbone = {name: tensor.clone() for name, tensor in model.backbone.state_dict().items()}
+    domains = load_domains(shared / "data/train/omniglot")
+    episode = training_episode(domains, recipe, SIZE, np.random.default_rng(1))
+    learner = Learner(model, recipe, Group(0, 1, torch.device("cpu")))
+
+    losses = [learner.step(episode, number)[0] for number in range(12)]
+
+    assert losses[-1] < 0.7 * losses[0]
+    torch.testing.assert_close(model.backbone.state_dict(), backbone, rtol=0, atol=0)
+
+
+def test_resumed_run_equals_an_unbroken_one_and_seeds_differ(data, tmp_path):
+    train(data, data, tmp_path / "whole", RECIPE)
+    train(data, data, tmp_path / "other", RECIPE.changed(seed=1))
+    with pytest.raises(Stopped):
+        train(data, data, tmp_path / "broken", RECIPE, progress=stop_at(4))
+    with pytest.raises(InvalidInput, match="other settings"):
+        train(data, data, tmp_path / "broken", RECIPE.changed(seed=1))
+    train(data, data, tmp_path / "broken", RECIPE, progress=stop_at(2))
+
+    whole, other, broken = (load_model(tmp_path / name) for name in ("whole", "other", "broken"))
+    assert other.identity() != whole.identity() == broken.identity()
+    assert logged(tmp_path / "broken") == logged(tmp_path / "whole")
+    assert not list(tmp_path.glob("*.resume"))
+
+
+def test_killed_command_keeps_the_earlier_checkpoint_and_resumes(data, model, tmp_path):
+    out = tmp_path / "model"
+    save_checkpoint(model, out)
+    command = arguments(data, out, episodes=40)
+    with subprocess.Popen([sys.executable, "-m", "edge_case", *command]) as process:
+        while not metrics_path(out).exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert load_model(out).identity() == model.identity()
+
+    cli(*command)
+
+    assert [line["episodes"] for line in logged(out) if "loss" in line] == list(range(2, 41, 2))
+    assert load_model(out).config.size == 32
+
+
+def test_best_checkpoint_is_kept_rather_than_the_last(data, tmp_path, monkeypatch):
+    seen = []
+
+    def merit(validator, result):
+        seen.append(validator._model.identity())
+        return -abs(len(seen) - 2)
+
+    monkeypatch.setattr("edge_case.training.validation.Validator.merit", merit)
+    trained = train(data, data, tmp_path / "m", RECIPE.changed(validate_every=2))
+    assert seen[0] != trained.identity() == seen[1] != seen[2]
+
+
+def test_specialising_starts_from_the_given_model(data, model, tmp_path):
+    save_checkpoint(model, tmp_path / "start")
+    recipe = TrainingRecipe(start=str(tmp_path / "start"), episodes=2, learning_rate=1e-4, **QUICK)
+
+    before, after = (
+        model.adapter.state_dict(),
+        train(data, data, tmp_path / "m", recipe).adapter.state_dict(),
+    )
+
+    assert 0 < max((after[name] - before[name]).abs().max() for name in before) < 1e-3
+    with pytest.raises(InvalidInput, match="its own backbone"):
+        train(data, data, tmp_path / "m", recipe.changed(backbone=SMALL))
+
+
+def test_out_is_checked_before_training(data, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(InvalidInput, match="left alone"):
+        train(data, data, tmp_path / "notes", RECIPE, progress=stop_at(1))
+
+
+def test_two_gloo_processes_average_their_gradients(data, tmp_path, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    torchrun = ("-m", "torch.distributed.run", "--nproc-per-node", 2, "--master-addr", "127.0.0.1")
+    python(
+        *torchrun,
+        "--master-port",
+        port,
+        "-m",
+        "edge_case",
+        *arguments(data, tmp_path / "m", episodes=2),
+    )
+
+    # Adam's first step goes against the sign of the gradient: here, that of both episodes.
+
+    recipe = RECIPE.changed(episodes=2)
+    start = _starting_model(recipe)
+    gradients = []
+    for number in range(2):
+        rng = np.random.default_rng([0, number])
+        episode = training_episode(load_domains(data), recipe, int(rng.choice([32])), rng)
+        loss, _ = Objective(start, recipe)(episode)
+        gradients += torch.autograd.grad(loss, start.adapter.generators[-1].last.bias)
+    step = load_model(tmp_path / "m").adapter.generators[-1].last.bias
+
+    def agreement(gradient):
+        return (step.sign() == -gradient.sign()).float().mean()
+
+    assert agreement(sum(gradients)) > 0.99 > max(map(agreement, gradients))
