@@ -16,7 +16,7 @@ FIXTURES gets these. Every path in `expected.json` is relative to it.
 A photo has a `file` (PPM, as a decoder gives it), the EXIF `orientation` that turns it upright, and
 `at_size` (PPM, preprocessed). Photos are real where the shared folder exists, and else generated.
 
-WRITTEN must have a `<head>.profile` for the default head and any others, a `library/` of the context,
+WRITTEN must have a `<head>.profile` for at least the default head, a `library/` of the context,
 and a `benchmark.json`.
 """
 

@@ -3,6 +3,7 @@
 import dataclasses
 import errno
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -16,8 +17,10 @@ from edge_case.export import ExportRecipe, ParityError, backends, export, parity
 from edge_case.export.split import split
 from edge_case.model import Model
 from edge_case.runtime.manifest import read_manifest
-from tests.support import SIZE, snapshot
+from edge_case.runtime.recipes import read_recipe
+from tests.support import ROOT, SIZE, python, snapshot
 
+RECIPES = ROOT / "export"
 ONNX = ExportRecipe(to=("onnx",))
 
 
@@ -46,11 +49,12 @@ def expected(model):
 
 @pytest.fixture
 def copying_backend(monkeypatch, bundle_path):
-    """Stands in for the slow ONNX conversion with a copy of what it wrote earlier."""
+    """Stands in for a slow conversion with a copy of what it wrote earlier."""
 
     def write(engine, job):
         for file in held(bundle_path, engine).files:
-            shutil.copy(bundle_path / file.path, job.folder)
+            (job.folder / file.path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(bundle_path / file.path, job.folder / file.path)
         return backends.Written(held(bundle_path, engine).entries, ())
 
     monkeypatch.setattr(backends, "write", write)
@@ -117,7 +121,7 @@ def test_core_ml_rounds_to_fp16_but_updates_the_class_mean_in_fp32(bundle_path, 
 
 
 def test_ios_18_gives_one_package_with_shared_weights(model, bundle_path, photo_folder, tmp_path):
-    recipe = ExportRecipe(to=("coreml",), ios=18, data=photo_folder)
+    recipe = read_recipe(RECIPES / "ios-18.toml", ExportRecipe(), data=photo_folder)
     manifest = export(model, tmp_path / "b", recipe)
 
     functions = specification(tmp_path / "b/model.mlpackage").description.functions
@@ -127,6 +131,40 @@ def test_ios_18_gives_one_package_with_shared_weights(model, bundle_path, photo_
     assert manifest.formats[0].parity.photos == "data"
     # A user's photos never get into the bundle.
     assert manifest.reference == read_manifest(bundle_path).reference
+
+
+@pytest.mark.usefixtures("copying_backend")
+@pytest.mark.parametrize(
+    ("name", "engine"), [("android", "executorch"), ("ios-16", "coreml"), ("onnx", "onnx")]
+)
+def test_recipe_gives_a_bundle_of_one_format(model, tmp_path, name, engine):
+    manifest = export(model, tmp_path / "b", read_recipe(RECIPES / f"{name}.toml", ExportRecipe()))
+    assert [held.engine for held in manifest.formats] == [engine]
+
+
+def test_example_exports_its_own_model(photos, tmp_path):
+    python(RECIPES / "own_model.py", tmp_path / "b")
+    assert (edge_case.load(tmp_path / "b").adapt(photos).gammas == 1).all()
+
+
+def test_precision_that_a_format_lacks_is_refused(model, tmp_path):
+    with pytest.raises(InvalidInput, match="onnx has no int8"):
+        export(model, tmp_path / "b", ONNX.changed(precision="int8"))
+
+
+KILLED_EXPORT = """
+import os, pathlib, signal, sys
+from edge_case.runtime.staging import staged_bundle
+with staged_bundle(pathlib.Path(sys.argv[1])) as folder:
+    (folder / "model.pte").write_text("half")
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def test_kill_harms_no_earlier_bundle(bundle_path, tmp_path):
+    earlier = snapshot(shutil.copytree(bundle_path, tmp_path / "b"))
+    python("-c", KILLED_EXPORT, tmp_path / "b", status=-signal.SIGKILL)
+    assert snapshot(tmp_path / "b") == earlier
 
 
 def test_bundle_names_no_path_of_the_exporting_machine(bundle_path):

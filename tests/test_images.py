@@ -1,0 +1,259 @@
+"""Photos as people have them give the same pixels as a clean copy."""
+
+import io
+import struct
+import sys
+import warnings
+import zlib
+
+import numpy as np
+import pillow_heif
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageCms
+
+from edge_case import EdgeCaseError, InvalidInput, LimitExceeded, MissingExtra
+from edge_case.runtime import decoding, pictures
+from edge_case.runtime.images import load_pixels
+from tests.sdk_fixtures import STORED_AS
+from tests.support import python
+
+SIZE = 48
+pillow_heif.register_heif_opener()
+
+
+@pytest.fixture(scope="module")
+def clean():
+    """Wider than tall by an odd number, and with no symmetry."""
+    star, ball = (pictures.generate(1, 120)[label][0] for label in ("yellow star", "red ball"))
+    return Image.fromarray(np.hstack([ball[:, 79:], star]))
+
+
+def reloaded(image, path, *arguments, **options):
+    image.save(path, *arguments, **options)
+    return load_pixels(path, SIZE)
+
+
+def error(a, b):
+    return np.abs(a.astype(int) - b).mean()
+
+
+def png(width, height, depth, color_type, rows):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    header = struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, 0)
+    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + chunks
+
+
+def display_p3_profile():
+    """sRGB's profile with P3's primaries, adapted to D50. The two share their tone curve."""
+    data = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    primaries = {
+        b"rXYZ": (0.51512, 0.24120, -0.00105),
+        b"gXYZ": (0.29198, 0.69225, 0.04189),
+        b"bXYZ": (0.15710, 0.06657, 0.78407),
+    }
+    for tag, xyz in primaries.items():
+        [offset] = struct.unpack_from(">I", data, data.index(tag) + 4)
+        struct.pack_into(">3i", data, offset + 8, *(round(value * 65536) for value in xyz))
+    return bytes(data)
+
+
+@given(st.integers(1, 150), st.integers(1, 150), st.integers(0, 99))
+def test_preprocessing_is_what_the_format_page_says_to_the_bit(width, height, seed):
+    photo = np.random.default_rng(seed).integers(256, size=(height, width, 3), dtype=np.uint8)
+    n = min(width, height)
+    square = photo[(height - n) // 2 :, (width - n) // 2 :][:n, :n].astype(np.int64)
+    centres, support = (np.arange(SIZE)[:, None] + 0.5) * n / SIZE, max(n / SIZE, 1)
+    weights = np.maximum(0, 1 - np.abs(np.arange(n) + 0.5 - centres) / support)
+    fixed = np.floor(weights / weights.sum(1, keepdims=True) * 2**22 + 0.5).astype(np.int64)
+    rows = (np.einsum("ij,yjc->yic", fixed, square) + 2**21) >> 22
+
+    expected = (np.einsum("ij,jxc->ixc", fixed, rows) + 2**21) >> 22
+
+    np.testing.assert_array_equal(load_pixels(photo, SIZE), expected)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("suffix", ["png", "jpg", "webp", "tiff", "avif", "heic"])
+def test_exif_orientations(clean, tmp_path, orientation, suffix):
+    stored = clean.transpose(STORED_AS[orientation]) if orientation > 1 else clean
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    path = tmp_path / f"photo.{suffix}"
+
+    pixels = reloaded(stored, path, exif=exif.tobytes(), quality=95 if suffix != "tiff" else None)
+
+    assert error(pixels, load_pixels(clean, SIZE)) <= (0 if suffix in ("png", "tiff") else 2.5)
+    with Image.open(path) as opened:
+        np.testing.assert_array_equal(load_pixels(opened, SIZE), pixels)
+
+
+@pytest.mark.parametrize(
+    ("mode", "name", "options"),
+    [
+        ("RGB", "a.jpg", {"progressive": True, "quality": 95}),
+        ("CMYK", "a.jpg", {"quality": 95}),
+        ("RGB", "A.JPEG", {"quality": 95}),
+        ("RGB", "really-a-png.jpg", {"format": "PNG"}),
+        ("RGB", "no-extension", {"format": "WEBP", "lossless": True}),
+        (
+            "RGB",
+            "two-frames.jpg",
+            {
+                "format": "MPO",
+                "save_all": True,
+                "append_images": [Image.new("RGB", (9, 9))],
+                "quality": 95,
+            },
+        ),
+        ("RGBA", "a.png", {}),
+        ("P", "a.png", {}),
+        ("P", "a.gif", {}),
+        ("RGB", "a.bmp", {}),
+    ],
+)
+def test_formats_and_modes(clean, tmp_path, mode, name, options):
+    image = clean.quantize() if mode == "P" else clean.convert(mode)
+    assert error(reloaded(image, tmp_path / name, **options), load_pixels(clean, SIZE)) < 2
+
+
+def test_grey_of_8_and_16_bits(clean, tmp_path):
+    grey = clean.convert("L")
+    expected = load_pixels(grey.convert("RGB"), SIZE)
+    deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
+    assert error(reloaded(grey, tmp_path / "a.jpg", quality=95), expected) < 1
+    np.testing.assert_array_equal(reloaded(deep, tmp_path / "a.png"), expected)
+
+
+def test_colour_of_16_bits(clean, tmp_path):
+    rows = b"".join(b"\0" + row.astype(">u2").tobytes() for row in np.asarray(clean, int) * 257)
+    (tmp_path / "a.png").write_bytes(png(*clean.size, 16, 2, rows))
+    np.testing.assert_array_equal(load_pixels(tmp_path / "a.png", SIZE), load_pixels(clean, SIZE))
+
+
+@pytest.mark.parametrize(
+    ("mode", "color", "options", "expected"),
+    [
+        ("RGBA", (0, 0, 0, 0), {}, (255, 255, 255)),
+        ("RGBA", (255, 0, 0, 128), {}, (255, 127, 127)),
+        ("LA", (0, 51), {}, (204, 204, 204)),
+        ("P", 0, {"transparency": 0}, (255, 255, 255)),
+        ("RGB", (1, 2, 3), {"transparency": (1, 2, 3)}, (255, 255, 255)),
+        ("I;16", 300, {"transparency": 300}, (255, 255, 255)),
+    ],
+)
+def test_transparency_is_laid_on_white(tmp_path, mode, color, options, expected):
+    assert (
+        reloaded(Image.new(mode, (9, 9), color), tmp_path / "a.png", **options) == expected
+    ).all()
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "heic"])
+def test_display_p3_is_converted(tmp_path, suffix):
+    # sRGB's (200, 60, 40) in P3, from the standards' matrices and not from a profile.
+    to_p3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
+    linear = ((np.array([200, 60, 40]) / 255 + 0.055) / 1.055) ** 2.4
+    p3 = np.round(255 * (1.055 * (to_p3 @ linear) ** (1 / 2.4) - 0.055)).astype(int)
+    image = Image.new("RGB", (64, 64), tuple(p3))
+
+    pixels = reloaded(
+        image, tmp_path / f"a.{suffix}", icc_profile=display_p3_profile(), quality=100
+    )
+
+    assert np.abs(p3 - (200, 60, 40)).max() > 10
+    assert np.abs(pixels - np.array([200, 60, 40])).max() <= 3
+
+
+@pytest.mark.parametrize("mode", ["L", "CMYK"])
+def test_profile_left_over_from_another_mode_is_ignored(tmp_path, mode):
+    image = Image.new("RGB", (64, 64), (90, 90, 90)).convert(mode)
+    pixels = reloaded(image, tmp_path / "a.jpg", icc_profile=display_p3_profile())
+    assert np.abs(pixels - np.array(90)).max() <= 1
+
+
+def test_panorama_gives_its_centre(clean, tmp_path):
+    panorama = Image.new("RGB", (clean.width + 30_000, clean.height))
+    panorama.paste(clean, (15_000, 0))
+    np.testing.assert_array_equal(reloaded(panorama, tmp_path / "a.png"), load_pixels(clean, SIZE))
+
+
+def test_large_jpeg_decoded_at_reduced_scale_is_near_the_full_decode(clean, tmp_path):
+    large = clean.resize((2013, 1501))
+    assert error(reloaded(large, tmp_path / "a.jpg", quality=95), load_pixels(large, SIZE)) < 2
+
+
+def test_callers_image_is_not_changed(clean):
+    before = clean.copy()
+    load_pixels(clean, SIZE)
+    assert clean == before
+
+
+CAPPED = """
+import resource, sys, edge_case
+from edge_case.runtime.images import load_pixels
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 150_000_000,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+try:
+    print(load_pixels(sys.argv[1], 224).mean())
+except edge_case.LimitExceeded as error:
+    print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_200_megapixels_load_and_more_are_refused_in_little_memory(tmp_path):
+    Image.new("L", (16_320, 12_240), 77).save(tmp_path / "phone.jpg")
+    (tmp_path / "huge.png").write_bytes(png(60_000, 60_000, 8, 2, bytes(1000)))
+
+    phone, huge = (python("-c", CAPPED, tmp_path / name) for name in ("phone.jpg", "huge.png"))
+
+    assert (float(phone.stdout), phone.stderr) == (77, "")
+    assert "3,600,000,000 pixels" in huge.stdout
+
+
+def test_pillows_own_limit_is_left_as_it_was(tmp_path):
+    limit = Image.MAX_IMAGE_PIXELS
+    (tmp_path / "huge.png").write_bytes(png(60_000, 60_000, 8, 2, bytes(1000)))
+    with pytest.raises(LimitExceeded):
+        load_pixels(tmp_path / "huge.png", SIZE)
+    assert Image.MAX_IMAGE_PIXELS == limit is not None
+
+
+def test_heic_without_the_extra_names_it(clean, tmp_path, monkeypatch):
+    clean.save(tmp_path / "a.heic")
+    monkeypatch.setattr(decoding, "_formats", lambda: decoding._FORMATS)
+    with pytest.raises(MissingExtra, match=r'a\.heic.*pip install "\.\[heic\]"'):
+        load_pixels(tmp_path / "a.heic", SIZE)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF"])
+@pytest.mark.parametrize("share", [0, 0.02, 0.6])
+def test_truncated_photo_is_named(clean, tmp_path, kind, share):
+    clean.save(data := io.BytesIO(), kind)
+    (tmp_path / "torn").write_bytes(data.getvalue()[: int(data.tell() * share)])
+    with pytest.raises(InvalidInput, match="torn cannot be read"):
+        load_pixels(tmp_path / "torn", SIZE)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
+@given(st.integers(0, 300), st.integers(1, 255))
+def test_fuzzed_photo_loads_or_is_refused(tmp_path, kind, at, flip):
+    exif = Image.Exif()
+    exif.update({0x0112: 6, 0x010F: "maker", 0x011A: 72.0})
+    Image.fromarray(pictures.stranger(32)).save(tmp_path / "a", kind, exif=exif.tobytes())
+    data = bytearray((tmp_path / "a").read_bytes())
+    data[at] ^= flip
+    (tmp_path / "a").write_bytes(data)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            outcome = load_pixels(tmp_path / "a", SIZE).shape
+    except EdgeCaseError as refusal:
+        outcome = str(refusal)
+    assert outcome == (SIZE, SIZE, 3) or str(tmp_path) in outcome

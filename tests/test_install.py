@@ -1,0 +1,89 @@
+"""A plain install, in a new environment outside the checkout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from uv import find_uv_bin
+
+from tests.support import ROOT
+
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def run(*command, cwd, status=0):
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, env=ENVIRONMENT)
+    assert result.returncode == status, result.stderr
+    return result
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A repository of the working tree's package, so that uncommitted work is what is tested."""
+    folder = tmp_path_factory.mktemp("repository")
+    shutil.copytree(ROOT / "edge_case", folder / "edge_case")
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    run("git", "init", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run(
+        "git",
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@invalid",
+        "commit",
+        "-mTest",
+        cwd=folder,
+    )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(find_uv_bin(), "build", "--wheel", "--out-dir", folder, cwd=repository)
+    return next(folder.glob("*.whl"))
+
+
+def test_wheel_has_the_built_in_adapters_and_no_backbone(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        sizes = {Path(file.filename).name: file.file_size for file in archive.filelist}
+    assert {"base.safetensors", "small.safetensors", "py.typed"} <= sizes.keys()
+    assert sum(sizes.values()) < 3e6
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_plain_install_adapts_and_predicts_without_torch(
+    source, wheel, repository, bundle_path, tmp_path
+):
+    scripts = tmp_path / "environment/bin"
+    requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
+    run(find_uv_bin(), "venv", "--python", sys.executable, scripts.parent, cwd=tmp_path)
+    run(find_uv_bin(), "pip", "install", "--python", scripts / "python", requirement, cwd=tmp_path)
+
+    def edge_case(*arguments, status=0):
+        return run(scripts / "edge-case", *arguments, cwd=tmp_path, status=status)
+
+    edge_case("samples", "s")
+    adapted = edge_case("adapt", bundle_path, "s/teach", "--out", "p", "--json")
+    predicted = edge_case("predict", bundle_path, "p", "s/ask/red ball.png", "--json")
+
+    assert (
+        "No module named 'torch'"
+        in run(scripts / "python", "-c", "import torch", cwd=tmp_path, status=1).stderr
+    )
+    assert (json.loads(adapted.stdout)["engine"], adapted.stderr) == ("onnx", "")
+    assert json.loads(predicted.stdout)[0]["label"] == "red ball"
+    for extra, arguments in (
+        ("export", ("export", "--out", "b")),
+        ("export", ("train", "s/teach", "--val", "s/teach", "--out", "m")),
+        ("export", ("predict", bundle_path, "p", "s/ask", "--engine", "executorch")),
+        ("plot", ("inspect", bundle_path, "p", "--plot", "g.png")),
+    ):
+        assert f'pip install ".[{extra}]"' in edge_case(*arguments, status=1).stderr

@@ -1,0 +1,31 @@
+"""Files that a release stored must open in every later one. Never write `tests/stored` again."""
+
+import shutil
+
+import pytest
+
+from edge_case.model import load_model
+from edge_case.runtime import profile_file
+from edge_case.runtime.library_store import Store
+from edge_case.runtime.manifest import read_manifest
+from tests.support import ROOT
+
+V1 = ROOT / "tests/stored/v1"
+
+
+def test_manifest_library_and_profile_of_version_1(tmp_path):
+    manifest, store = read_manifest(V1), Store(shutil.copytree(V1 / "library", tmp_path / "l"))
+    with store.locked() as index:
+        profile = profile_file.read(store.profile_path(index.profile), manifest)
+        assert all(store.is_whole(photo) for one in index.objects for photo in one.photos)
+
+    assert [held.engine for held in manifest.formats] == ["executorch", "coreml", "onnx"]
+    assert profile.classifier.labels == tuple(index.by_label()) == ("blue square", "red ball")
+    result = profile.classifier.classify(profile.classifier.examples.embeddings[1])
+    assert (result.label, result.known) == ("red ball", True)
+    assert result.distance == pytest.approx(0, abs=1e-5)
+
+
+def test_identity_that_stored_profiles_name(shared):
+    identity = load_model(shared / "upstream/efficientnet_b0_case.dat").identity()
+    assert identity == "7f01d67418ab5fa8db237d917a9c198ebac2c9f9e3adade10158cee227035761"
