@@ -1,0 +1,109 @@
+"""Benchmark a bundle on an Android phone, through the demo app's `BenchmarkInstrumentation`."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from edge_case.benchmark.adb import Device, DeviceError
+from edge_case.benchmark.android_bundle import copy_format, formats_for_android
+from edge_case.runtime import limits
+from edge_case.runtime.benchmark_report import Report
+from edge_case.runtime.errors import InvalidInput, describe
+from edge_case.runtime.manifest import read_manifest
+from edge_case.runtime.progress import Progress
+
+_PACKAGE = "edgecase.demo"
+_INSTRUMENTATION = f"{_PACKAGE}/.BenchmarkInstrumentation"
+# The one place that adb can write and a release build can read.
+_PUSHED = "/data/local/tmp/edge-case-bundle"
+_INSTALL = "Install it from this clone with: gradle -p android_demo installRelease"
+
+_PROGRESS = re.compile(r"INSTRUMENTATION_STATUS: progress=(\d+)/(\d+)")
+_RESULT = re.compile(r"INSTRUMENTATION_RESULT: (\w+)=(.*)")
+
+
+def run(
+    bundle: Path,
+    *,
+    engine: str | None,
+    precision: str | None,
+    threads: int | None,
+    photos: Sequence[int],
+    serial: str | None,
+    progress: Progress,
+) -> Report:
+    """Measure the first fitting format of each engine, each in a new process of the app.
+
+    Without `threads`, the app takes half the phone's cores.
+    """
+    options = _options(threads, photos)
+    manifest = read_manifest(bundle)
+    formats = formats_for_android(manifest, engine, precision)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch) / "bundle"
+        for held in formats:
+            copy_format(bundle, manifest, held, copy)
+        device = Device.find(serial)
+        if f"package:{_PACKAGE}" not in device.shell("pm", "list", "packages", _PACKAGE):
+            raise DeviceError(f"The edge-case app is not on {device.serial}. {_INSTALL}")
+        with _pushed(device, copy):
+            reports = [
+                _measure(device, held.engine, held.precision, options, progress) for held in formats
+            ]
+    return reports[0].changed(runs=tuple(one for report in reports for one in report.runs))
+
+
+def _options(threads: int | None, photos: Sequence[int]) -> dict[str, str]:
+    if not photos or not all(2 <= count <= limits.PHOTOS for count in photos):
+        raise InvalidInput(f"Each count of photos must be from 2 to {limits.PHOTOS:,}.")
+    options = {"photos": ",".join(map(str, sorted(photos)))}
+    if threads is None:
+        return options
+    if not 1 <= threads <= limits.THREADS:
+        raise InvalidInput(f"threads must be from 1 to {limits.THREADS}, not {threads}.")
+    return options | {"threads": str(threads)}
+
+
+@contextmanager
+def _pushed(device: Device, folder: Path) -> Iterator[None]:
+    device.shell("rm", "-rf", _PUSHED)
+    try:
+        device.push(folder, _PUSHED)
+        device.shell("chmod", "-R", "a+rX", _PUSHED)
+        yield
+    finally:
+        # If the phone is gone, the error that says so is already on its way.
+        with suppress(DeviceError):
+            device.shell("am", "force-stop", _PACKAGE)
+            device.shell("rm", "-rf", _PUSHED)
+
+
+def _measure(
+    device: Device, engine: str, precision: str, options: Mapping[str, str], progress: Progress
+) -> Report:
+    def follow(line: str) -> None:
+        if step := _PROGRESS.fullmatch(line):
+            progress(f"Measuring {engine} {precision}", int(step[1]), int(step[2]))
+
+    arguments = {"bundle": _PUSHED, "engine": engine, "precision": precision, **options}
+    extras = [word for pair in arguments.items() for word in ("-e", *pair)]
+    lines = device.shell("am", "instrument", "-w", "-r", *extras, _INSTRUMENTATION, follow=follow)
+    result = {found[1]: found[2] for found in map(_RESULT.fullmatch, lines) if found}
+    if "message" in result:
+        raise DeviceError(f"The app refused {engine} {precision}: {result['message']}")
+    if "report" not in result:
+        reason = result.get("shortMsg") or " ".join(lines[-3:])
+        raise DeviceError(
+            f"The app stopped while measuring {engine} {precision}: {reason} "
+            "`adb logcat -d -b crash` shows why."
+        )
+    try:
+        return Report.model_validate_json(result["report"])
+    except ValidationError as error:
+        raise DeviceError(
+            f"The app's report is not this release's ({describe(error)}). {_INSTALL}"
+        ) from error
