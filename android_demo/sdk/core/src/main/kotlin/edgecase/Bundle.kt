@@ -1,0 +1,78 @@
+package edgecase
+
+import java.io.Closeable
+import java.io.File
+
+/**
+ * An exported model, loaded on one engine. It makes and loads profiles.
+ *
+ * Calls block, so make them off the main thread. Any threads may share a bundle, its profiles and
+ * its libraries.
+ */
+public class Bundle private constructor(
+    public val manifest: Manifest,
+    public val format: Format,
+    public val threads: Int,
+    internal val graphs: Graphs
+) : Closeable {
+    /**
+     * Learns each label's [photos], in the memory of one inference.
+     *
+     * More [passes] come closer to whole-batch CaSE. A [strength] of 0 is the frozen backbone.
+     */
+    @JvmOverloads
+    public fun adapt(
+        photos: Map<String, List<Photo>>,
+        passes: Int = manifest.defaults.passes,
+        head: HeadName = manifest.defaults.head,
+        strength: Double = manifest.defaults.strength,
+        progress: Progress = Progress.SILENT
+    ): Profile = startAdaptation(passes, head, strength).runAll(Context(photos), progress)
+
+    /** As [adapt], for photos that are still being taken. */
+    @JvmOverloads
+    public fun startAdaptation(
+        passes: Int = manifest.defaults.passes,
+        head: HeadName = manifest.defaults.head,
+        strength: Double = manifest.defaults.strength
+    ): Adaptation = Adaptation(graphs, passes, head, strength)
+
+    /** Reads a profile that this model made, on any engine or device. */
+    public fun loadProfile(file: File): Profile = Profile(graphs, ProfileFile.read(file, manifest))
+
+    /** Reads what [Profile.toBytes] gave. */
+    public fun loadProfile(data: ByteArray): Profile =
+        Profile(graphs, ProfileFile.decode(data, "The profile", manifest))
+
+    /** Waits for the photo that is running, and frees the engine. Others get [BundleClosed]. */
+    override fun close(): Unit = graphs.close()
+
+    override fun toString(): String =
+        "Bundle(${manifest.model.backbone}, ${manifest.model.identity.take(12)}, $format)"
+
+    public companion object {
+        /** Half the cores, as in ExecuTorch: a phone's other half are usually its slow ones. */
+        @JvmField
+        public val DEFAULT_THREADS: Int = maxOf(1, Runtime.getRuntime().availableProcessors() / 2)
+
+        /** Checks the bundle in [folder], and loads its first format for [engine]. */
+        @JvmStatic
+        @JvmOverloads
+        public fun load(
+            folder: File,
+            engine: Engine,
+            threads: Int = DEFAULT_THREADS,
+            precision: Precision? = null
+        ): Bundle {
+            checkRange("threads", threads, 1..Limits.THREADS)
+            val manifest = Manifest.read(folder)
+            val format = manifest.formatFor(engine.name, precision)
+            // A damaged file can crash a native runtime.
+            format.files.forEach { it.verify(folder) }
+            val session = engineErrors("load $folder") {
+                engine.start(folder, format, manifest.graphs, threads)
+            }
+            return Bundle(manifest, format, threads, Graphs(session, manifest))
+        }
+    }
+}

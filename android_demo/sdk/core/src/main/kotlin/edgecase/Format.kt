@@ -1,0 +1,114 @@
+package edgecase
+
+import edgecase.storage.requireSha256
+import edgecase.storage.sha256
+import java.io.File
+import kotlinx.serialization.SerialName
+import kotlinx.serialization.Serializable
+
+@Serializable
+public enum class EngineName {
+    @SerialName("executorch")
+    EXECUTORCH,
+
+    @SerialName("onnx")
+    ONNX,
+
+    @SerialName("coreml")
+    COREML;
+
+    override fun toString(): String = name.lowercase()
+}
+
+@Serializable
+public enum class Precision {
+    @SerialName("fp32")
+    FP32,
+
+    @SerialName("fp16")
+    FP16,
+
+    @SerialName("int8")
+    INT8;
+
+    override fun toString(): String = name.lowercase()
+}
+
+/** The two graphs, for one engine at one precision. */
+@Serializable
+public data class Format(
+    val engine: EngineName,
+    val precision: Precision,
+    val entries: Map<GraphName, Entry>,
+    val files: List<BundleFile>,
+    val exporter: Map<String, String>,
+    val minimumIos: Int?,
+    val delegation: Map<GraphName, Delegation>?,
+    val parity: Parity
+) {
+    init {
+        require(entries.size == GraphName.entries.size) { "a graph has no entry" }
+        for ((path, function) in entries.values) {
+            requireInsideBundle(path)
+            require(files.any { "${it.path}/".startsWith("$path/") }) { "$path has no hash" }
+            require(function != null || engine != EngineName.EXECUTORCH) { "$path has no method" }
+        }
+    }
+
+    override fun toString(): String = "$engine $precision"
+
+    /** Where a graph is: a file or package, and the method or function if that holds several. */
+    @Serializable
+    public data class Entry(val path: String, val function: String?)
+
+    /** How much of an ExecuTorch graph XNNPACK runs. */
+    @Serializable
+    public data class Delegation(val calls: Int, val leftOut: Map<String, Int>)
+
+    /** How closely the written files followed the PyTorch model. */
+    @Serializable
+    public data class Parity(
+        val checkedWith: String,
+        val photos: String,
+        val tolerance: Double,
+        val errors: Map<String, Double>,
+        val labelsEqual: Int,
+        val labelsCompared: Int
+    ) {
+        init {
+            require(tolerance > 0) { "a tolerance is not positive" }
+        }
+    }
+}
+
+/** A file of the bundle. */
+@Serializable
+public data class BundleFile(val path: String, val bytes: Long, val sha256: String) {
+    init {
+        requireInsideBundle(path)
+        requireSha256(sha256)
+    }
+
+    /** The file in [folder], if it is as it was exported. */
+    internal fun verify(folder: File): File {
+        val file = folder.resolve(path)
+        val problem = problemIn(folder) ?: return file
+        throw DamagedFile("$file $problem. Copy or export the bundle again.")
+    }
+
+    internal fun problemIn(folder: File): String? {
+        val file = folder.resolve(path)
+        return when {
+            !file.isFile -> "is missing"
+            file.length() != bytes -> "has ${file.length()} bytes, not $bytes"
+            sha256(file) != sha256 -> "was altered: its SHA-256 hash is not the manifest's"
+            else -> null
+        }
+    }
+}
+
+private val PLAIN_NAME = Regex("[A-Za-z0-9_][A-Za-z0-9_.-]*")
+
+private fun requireInsideBundle(path: String) = require(path.split('/').all(PLAIN_NAME::matches)) {
+    "'$path' points outside the bundle's folder, or is not a plain path"
+}

@@ -1,0 +1,56 @@
+package edgecase
+
+import java.util.concurrent.locks.ReentrantLock
+import kotlin.concurrent.withLock
+
+/** The two graphs as calls on flat vectors, whatever the engine. */
+internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoCloseable {
+    val imageSize = manifest.preprocessing.size
+
+    // Fair, so that a prediction or a close waits for one photo of an adaptation, not for all.
+    private val lock = ReentrantLock(true)
+    private var session: Engine.Session? = session
+    private val planes = FloatArray(3 * imageSize * imageSize)
+
+    /** The outputs for [photo] and the graph's other inputs, if they are all finite. */
+    fun run(graph: GraphName, photo: Photo, vararg vectors: FloatArray): List<FloatArray> {
+        stopIfInterrupted()
+        val outputs = runUnchecked(graph, photo.atSize(imageSize), vectors.asList())
+        for ((tensor, values) in manifest.graphs.getValue(graph).outputs.zip(outputs)) {
+            if (!values.all(Float::isFinite)) {
+                throw EngineFailure(
+                    "The $graph graph's '${tensor.name}' is not finite. " +
+                        "If the bundle is fp16, the model overflows: export it at fp32."
+                )
+            }
+        }
+        return outputs
+    }
+
+    fun runUnchecked(graph: GraphName, image: Square, vectors: List<FloatArray>): List<FloatArray> {
+        val outputs = lock.withLock {
+            val open = session ?: throw BundleClosed()
+            image.writePlanes(planes)
+            engineErrors("run the $graph graph") { open.run(graph, listOf(planes) + vectors) }
+        }
+        if (outputs.map { it.size } != manifest.graphs.getValue(graph).outputs.map { it.size }) {
+            throw EngineFailure("The $graph graph's outputs are not those of the manifest.")
+        }
+        return outputs
+    }
+
+    override fun close() {
+        lock.withLock { session.also { session = null }?.close() }
+    }
+}
+
+/** Reports a runtime's own exceptions as refusals. */
+internal inline fun <T> engineErrors(action: String, block: () -> T): T = try {
+    block()
+} catch (error: EdgeCaseError) {
+    throw error
+} catch (error: LinkageError) {
+    throw EngineUnavailable("The engine's library does not load on this device: $error", error)
+} catch (error: Exception) {
+    throw EngineFailure("The engine could not $action: $error", error)
+}

@@ -1,0 +1,19 @@
+package edgecase
+
+/** A picture that can be read when it is needed, once for each pass, and so need not be held. */
+public fun interface Photo {
+    /** The sRGB pixels, with enough detail for a resize to [size]. */
+    public fun decode(size: Int): Pixels
+}
+
+/**
+ * The upright centre square, no larger than [size], in memory of its own. Use it to keep a camera
+ * frame whose buffer must be handed back.
+ */
+public fun Photo.reduced(size: Int): Square {
+    checkRange("size", size, 1..Limits.LARGEST_SIZE)
+    return decode(size).let { it.centreSquare(minOf(size, it.width, it.height)) }
+}
+
+/** What a graph sees: the upright centre square, at exactly [size]. */
+internal fun Photo.atSize(size: Int): Square = decode(size).centreSquare(size)

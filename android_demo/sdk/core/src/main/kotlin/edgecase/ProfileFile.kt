@@ -1,0 +1,152 @@
+package edgecase
+
+import edgecase.heads.Affine
+import edgecase.heads.Examples
+import edgecase.heads.fit
+import edgecase.heads.isAffine
+import edgecase.storage.Safetensors
+import edgecase.storage.Schema
+import edgecase.storage.Sealed
+import edgecase.storage.Tensor
+import edgecase.storage.UNSEALED
+import edgecase.storage.checkSeal
+import edgecase.storage.damageErrors
+import edgecase.storage.requireSha256
+import edgecase.storage.seal
+import java.io.File
+import kotlinx.serialization.Serializable
+
+/** All that a profile holds. There are no pixels and no paths. */
+internal class ProfileData(
+    val model: String,
+    val passes: Int,
+    val strength: Double,
+    val gammas: FloatArray,
+    val classifier: Classifier
+)
+
+/** The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it. */
+internal object ProfileFile {
+    @Serializable
+    private class Header(
+        override val checksum: String,
+        val format: String,
+        val formatVersion: Int,
+        val model: String,
+        val labels: List<String>,
+        val head: HeadName,
+        val logitScale: Double,
+        val passes: Int,
+        val strength: Double
+    ) : Sealed {
+        init {
+            requireSha256(model)
+            require(labels.isNotEmpty()) { "it has no labels" }
+            require(logitScale > 0 && passes >= 1 && strength in 0.0..1.0) {
+                "a setting is out of range"
+            }
+        }
+    }
+
+    private val schema = Schema("profile", Header.serializer(), Limits.PROFILE_BYTES)
+
+    fun encode(profile: ProfileData): ByteArray = with(profile.classifier) {
+        val header = Header(
+            UNSEALED,
+            schema.format,
+            Schema.VERSION,
+            profile.model,
+            labels,
+            headName,
+            logitScale,
+            profile.passes,
+            profile.strength
+        )
+        val tensors = mutableMapOf(
+            "gammas" to Tensor.of(profile.gammas),
+            "embeddings" to Tensor.of(examples.embeddings),
+            "classes" to Tensor.of(examples.classes),
+            "class_means" to Tensor.of(examples.means),
+            "radii" to Tensor.of(radii)
+        )
+        if (head is Affine) {
+            tensors["head_weight"] = Tensor.of(head.weight)
+            tensors["head_bias"] = Tensor.of(head.bias)
+        }
+        seal(Safetensors.encode(schema.encode(header), tensors))
+    }
+
+    fun read(file: File, manifest: Manifest) = decode(schema.readBytes(file), file, manifest)
+
+    fun decode(data: ByteArray, source: Any, manifest: Manifest): ProfileData =
+        damageErrors(source) {
+            schema.checkSize(source, data.size)
+            val file = Safetensors(data)
+            val header = schema.parse(requireNotNull(file.record) { "it is no profile" }, source)
+            checkSeal(data, header.checksum, source)
+            if (header.model != manifest.model.identity) {
+                throw ModelMismatch(
+                    "$source was made by another model (${header.model.take(12)}) than this " +
+                        "bundle's (${manifest.model.identity.take(12)}). Adapt again on the photos."
+                )
+            }
+            val tensors = file.tensors()
+            checkShapes(header, tensors, manifest)
+            val gammas = tensors.getValue("gammas").floats()
+            val classifier = classifier(header, tensors)
+            ProfileData(header.model, header.passes, header.strength, gammas, classifier)
+        }
+
+    /** Whether [file] is empty, or a profile whose header survives. */
+    fun isReplaceable(file: File): Boolean {
+        if (!file.isFile || file.length() > Limits.PROFILE_BYTES) return false
+        val data = schema.readBytes(file)
+        return try {
+            data.isEmpty() || "\"${schema.format}\"" in Safetensors(data).record.orEmpty()
+        } catch (_: IllegalArgumentException) {
+            false
+        }
+    }
+
+    // A checksum shows that a file is as written, not that its writer got it right.
+    private fun checkShapes(header: Header, tensors: Map<String, Tensor>, manifest: Manifest) {
+        val classes = header.labels.size
+        val photos = tensors["classes"]?.shape?.firstOrNull() ?: 0
+        Limits.enforce("The profile", photos, "photos", Limits.PHOTOS)
+        val shapes = mutableMapOf(
+            "gammas" to listOf(manifest.gammaSize),
+            "embeddings" to listOf(photos, manifest.embeddingSize),
+            "classes" to listOf(photos),
+            "class_means" to listOf(classes, manifest.embeddingSize),
+            "radii" to listOf(classes)
+        )
+        if (header.head.isAffine) {
+            shapes["head_weight"] = listOf(classes, manifest.embeddingSize)
+            shapes["head_bias"] = listOf(classes)
+        }
+        require(tensors.keys == shapes.keys) { "it holds ${tensors.keys}, not ${shapes.keys}" }
+        for ((name, tensor) in tensors) {
+            val dtype = if (name == "classes") Tensor.Dtype.I32 else Tensor.Dtype.F32
+            require(tensor.dtype == dtype && tensor.shape == shapes[name]) {
+                "its '$name' is not $dtype of shape ${shapes[name]}"
+            }
+        }
+    }
+
+    private fun classifier(header: Header, tensors: Map<String, Tensor>): Classifier {
+        fun rows(name: String) = tensors.getValue(name).rows()
+        val labels = header.labels
+        val classes = tensors.getValue("classes").ints()
+        val radii = tensors.getValue("radii").floats()
+        require(Labels.inOrder(labels) == labels) { "its labels are out of order" }
+        require(classes.toSet() == labels.indices.toSet()) { "its classes do not match its labels" }
+        require(radii.all { it > 0 }) { "its radii are not all positive" }
+        val examples = Examples(rows("embeddings"), classes, rows("class_means"))
+        val head = if (header.head.isAffine) {
+            Affine(rows("head_weight"), tensors.getValue("head_bias").floats())
+        } else {
+            header.head.fit(examples)
+        }
+        return Classifier(labels, examples, header.head, head, header.logitScale, radii)
+    }
+}

@@ -1,0 +1,68 @@
+package edgecase
+
+import kotlin.math.abs
+
+private const val FRACTION_BITS = 22
+private const val HALF = 1 shl (FRACTION_BITS - 1)
+
+/**
+ * Pillow's antialiased `BILINEAR`, to the bit, of a square of [side] whose rows [readRow] gives.
+ * Android's own scaling does not antialias, and would shift the embeddings of large photos.
+ */
+internal fun resize(side: Int, size: Int, readRow: (Int, IntArray) -> Unit): Square {
+    val kernels = Array(size) { Kernel(it, side, size) }
+    val line = IntArray(side)
+    val narrowed = IntArray(side * size)
+    for (y in 0 until side) {
+        readRow(y, line)
+        for (x in 0 until size) narrowed[y * size + x] = kernels[x].apply(line, 0, 1)
+    }
+    val rgb = ByteArray(size * size * 3)
+    var at = 0
+    for (kernel in kernels) {
+        for (x in 0 until size) {
+            val color = kernel.apply(narrowed, x, size)
+            rgb[at++] = color.red().toByte()
+            rgb[at++] = color.green().toByte()
+            rgb[at++] = color.blue().toByte()
+        }
+    }
+    return Square(size, rgb)
+}
+
+/** The input pixels of the output pixel at `index`, and their weights in fixed point. */
+private class Kernel(index: Int, side: Int, size: Int) {
+    private val first: Int
+    private val weights: IntArray
+
+    init {
+        val scale = side.toDouble() / size
+        val support = maxOf(scale, 1.0)
+        val centre = (index + 0.5) * scale
+        first = maxOf(0, (centre - support + 0.5).toInt())
+        val end = minOf(side, (centre + support + 0.5).toInt())
+        val shares = DoubleArray(end - first) {
+            maxOf(0.0, 1 - abs((first + it - centre + 0.5) * (1 / support)))
+        }
+        val total = shares.sum()
+        weights =
+            IntArray(shares.size) { (0.5 + shares[it] / total * (1 shl FRACTION_BITS)).toInt() }
+    }
+
+    fun apply(colors: IntArray, offset: Int, stride: Int): Int {
+        var red = HALF
+        var green = HALF
+        var blue = HALF
+        var at = offset + first * stride
+        for (weight in weights) {
+            val color = colors[at]
+            red += weight * color.red()
+            green += weight * color.green()
+            blue += weight * color.blue()
+            at += stride
+        }
+        return argb(rounded(red), rounded(green), rounded(blue))
+    }
+
+    private fun rounded(sum: Int) = minOf(255, sum shr FRACTION_BITS)
+}

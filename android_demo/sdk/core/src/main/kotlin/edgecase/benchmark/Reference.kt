@@ -1,0 +1,57 @@
+package edgecase.benchmark
+
+import edgecase.GraphName
+import edgecase.Graphs
+import edgecase.Manifest
+import edgecase.Square
+import edgecase.TensorInfo
+import edgecase.storage.Safetensors
+import edgecase.storage.Tensor
+import edgecase.storage.damageErrors
+import edgecase.storageErrors
+import java.io.File
+import kotlin.math.abs
+
+/** A bundle's reference vectors: inputs, and what the PyTorch model gave for them. */
+internal class Reference(folder: File, manifest: Manifest) {
+    private class Call(val vectors: List<FloatArray>, val outputs: List<FloatArray>)
+
+    private val file = manifest.reference.verify(folder)
+    private val tensors = damageErrors(file) {
+        Safetensors(storageErrors("read", file) { file.readBytes() }).tensors()
+    }
+    private val image = manifest.preprocessing.size.let { size ->
+        Square(size, tensor("image", Tensor.Dtype.U8, 3 * size * size, Tensor::bytes))
+    }
+    private val calls = manifest.graphs.mapValues { (graph, signature) ->
+        Call(vectors(graph, signature.inputs.drop(1)), vectors(graph, signature.outputs))
+    }
+
+    /** Calls each graph once. */
+    fun check(graphs: Graphs, tolerance: Double): ReferenceCheck {
+        val errors = calls.flatMap { (graph, call) ->
+            graphs.runUnchecked(graph, image, call.vectors).zip(call.outputs, ::relativeError)
+        }
+        val error = errors.max().takeIf(Double::isFinite)
+        return ReferenceCheck(error, tolerance, passed = error != null && error <= tolerance)
+    }
+
+    // `maxOf` passes a NaN on.
+    private fun relativeError(actual: FloatArray, expected: FloatArray): Double =
+        actual.indices.maxOf { abs(actual[it].toDouble() - expected[it]) } /
+            maxOf(1e-12, expected.maxOf { abs(it) }.toDouble())
+
+    private fun vectors(graph: GraphName, wanted: List<TensorInfo>) =
+        wanted.map { tensor("$graph.${it.name}", Tensor.Dtype.F32, it.size, Tensor::floats) }
+
+    private fun <T> tensor(name: String, dtype: Tensor.Dtype, size: Int, read: (Tensor) -> T) =
+        damageErrors(file) {
+            val found = tensors[name]
+            require(
+                found != null && found.dtype == dtype && found.byteCount == size * dtype.bytes
+            ) {
+                "its '$name' does not fit the graphs"
+            }
+            read(found)
+        }
+}

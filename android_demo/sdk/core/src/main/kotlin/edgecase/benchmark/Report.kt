@@ -1,0 +1,81 @@
+package edgecase.benchmark
+
+import edgecase.EngineName
+import edgecase.HeadName
+import edgecase.Precision
+import edgecase.storage.strictJson
+import kotlinx.serialization.Serializable
+import kotlinx.serialization.json.Json
+
+private val prettyJson = Json(strictJson) { prettyPrint = true }
+
+/** The JSON that the host benchmark and both apps write. MB is a million bytes. */
+@Serializable
+public data class Report(
+    val format: String = "edge-case-benchmark",
+    val formatVersion: Int = 1,
+    val device: Device,
+    val model: MeasuredModel,
+    val runs: List<Run>
+) {
+    /** On one line, unless [pretty]. */
+    public fun toJson(pretty: Boolean = false): String =
+        (if (pretty) prettyJson else strictJson).encodeToString(serializer(), this)
+}
+
+/** Where the benchmark ran. [platform] is `android` or `host`. */
+@Serializable
+public data class Device(
+    val platform: String,
+    val name: String,
+    val os: String,
+    val cpu: String,
+    val cores: Int
+)
+
+@Serializable
+public data class MeasuredModel(
+    val identity: String,
+    val backbone: String,
+    val size: Int,
+    val passes: Int,
+    val head: HeadName
+)
+
+/** One engine at one precision. [loadMs] covers the hashes, loading, and one call of each graph. */
+@Serializable
+public data class Run(
+    val engine: EngineName,
+    val precision: Precision,
+    val runtimeVersion: String,
+    val threads: Int,
+    val fileBytes: Long,
+    val loadMs: Double,
+    val adaptation: List<AdaptationTime>,
+    val prediction: PredictionTime,
+    val memoryBeforeMb: Double,
+    val peakMemoryMb: Double,
+    val thermal: Thermal?,
+    val parity: ReferenceCheck
+)
+
+/** One adaptation, fitting the head included, and the process's peak memory so far. */
+@Serializable
+public data class AdaptationTime(
+    val photos: Int,
+    val classes: Int,
+    val ms: Double,
+    val peakMemoryMb: Double
+)
+
+/** From pixels at size to an answer, after a warm-up. */
+@Serializable
+public data class PredictionTime(val medianMs: Double, val p90Ms: Double, val runs: Int)
+
+/** The platform's own names for its thermal state. */
+@Serializable
+public data class Thermal(val before: String, val after: String)
+
+/** The largest [error] as a share of the reference's largest value, or null if not finite. */
+@Serializable
+public data class ReferenceCheck(val error: Double?, val tolerance: Double, val passed: Boolean)

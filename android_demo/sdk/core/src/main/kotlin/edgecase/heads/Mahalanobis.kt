@@ -1,0 +1,82 @@
+package edgecase.heads
+
+import kotlin.math.sqrt
+
+// Bateni et al., "Improved Few-Shot Visual Classification", CVPR 2020. The score of class k is
+// -(x - μₖ)ᵀ Qₖ⁻¹ (x - μₖ), with Qₖ = I + (nₖ Σₖ + Σ) / (nₖ + 1). A dense Qₖ is 13 MB at D = 1280,
+// so these work with the N embeddings instead. That subtracts large numbers, hence doubles.
+
+/** One Q for all classes. The query's own term is the same for each, so the scores leave it out. */
+internal fun fitShared(examples: Examples): Affine = with(examples) {
+    val total = embeddings.size.toDouble()
+    val centres = means.map(FloatArray::toDoubles)
+    val centre = DoubleArray(centres.first().size)
+    centres.forEachIndexed { k, mean -> centre.add(mean, counts[k] / total) }
+    val within = embeddings.mapIndexed { i, embedding -> embedding - means[classes[i]] }
+    val between = centres.mapIndexed { k, mean ->
+        (mean - centre) * sqrt(counts[k] / (total / means.size + 1))
+    }
+    val solved = centres.map(Scatter(within + between).solver(1 / total))
+    Affine(
+        solved.map { (it * 2.0).toFloats() },
+        FloatArray(means.size) { -(solved[it] dot centres[it]).toFloat() }
+    )
+}
+
+/**
+ * A Q for each class: `A = I + Σ / (n + 1)`, which classes of one size share, and a correction of
+ * rank n for the class's own photos.
+ */
+internal class PerClass(private val examples: Examples) : Head {
+    private val solvers = with(examples) {
+        val centre = mean(embeddings)
+        val scatter = Scatter(embeddings.map { it.toDoubles() - centre })
+        counts.distinct().associateWith { scatter.solver(1.0 / embeddings.size / (it + 1)) }
+    }
+
+    private val classes = examples.means.indices.map(::ClassMetric)
+
+    override fun scores(query: FloatArray): DoubleArray {
+        val solved = solvers.mapValues { (_, solve) -> solve(query.toDoubles()) }
+        return DoubleArray(classes.size) {
+            -classes[it].distance(query, solved.getValue(examples.counts[it]))
+        }
+    }
+
+    private inner class ClassMetric(k: Int) {
+        private val mean = examples.means[k]
+        private val solve = solvers.getValue(examples.counts[k])
+        private val weight = 1.0 / (examples.counts[k] + 1)
+        private val solvedMean = solve(mean.toDoubles())
+        private val residuals = examples.members(k).map { it - mean }
+        private val correction = Cholesky(products(residuals, residuals.map(solve)), weight)
+
+        fun distance(query: FloatArray, solvedQuery: DoubleArray): Double {
+            val solved = solvedQuery - solvedMean
+            val along = DoubleArray(residuals.size) { residuals[it] dot solved }
+            return ((query - mean) dot solved) - weight * (along dot correction.solve(along))
+        }
+    }
+}
+
+/** Only the diagonal of each class's Q. */
+internal class Diagonal(examples: Examples) : Head {
+    private val means = examples.means
+    private val variances = with(examples) {
+        val overall = squaredOffsets(embeddings, mean(embeddings)) * (1.0 / embeddings.size)
+        means.mapIndexed { k, mean ->
+            val own = squaredOffsets(members(k), mean.toDoubles())
+            DoubleArray(mean.size) { 1 + (own[it] + overall[it]) / (counts[k] + 1) }
+        }
+    }
+
+    override fun scores(query: FloatArray) = DoubleArray(means.size) { k ->
+        val offset = query - means[k]
+        -offset.indices.sumOf { offset[it] * offset[it] / variances[k][it] }
+    }
+
+    private fun squaredOffsets(vectors: List<FloatArray>, centre: DoubleArray) =
+        DoubleArray(centre.size) { i ->
+            vectors.sumOf { (it[i] - centre[i]) * (it[i] - centre[i]) }
+        }
+}

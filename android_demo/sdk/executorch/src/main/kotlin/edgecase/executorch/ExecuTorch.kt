@@ -1,0 +1,82 @@
+package edgecase.executorch
+
+import edgecase.Engine
+import edgecase.EngineName
+import edgecase.Format
+import edgecase.GraphName
+import edgecase.InputBuffers
+import edgecase.InvalidInput
+import edgecase.Signature
+import java.io.File
+import java.util.concurrent.locks.ReentrantLock
+import kotlin.concurrent.withLock
+import org.pytorch.executorch.EValue
+import org.pytorch.executorch.Module
+import org.pytorch.executorch.Tensor
+
+/**
+ * ExecuTorch with XNNPACK.
+ *
+ * It has one thread pool for the whole process. A load sets the pool's size, and a new size frees
+ * the pool that loaded programs use. So loads and calls take turns, and all open bundles must have
+ * the same number of threads.
+ */
+public object ExecuTorch : Engine {
+    override val name: EngineName = EngineName.EXECUTORCH
+
+    // The runtime has no call that gives it. A test keeps this equal to the dependency's.
+    override val version: String = "1.5.1"
+
+    private val pool = ReentrantLock(true)
+    private val open = HashSet<Program>()
+
+    override fun start(
+        folder: File,
+        format: Format,
+        signatures: Map<GraphName, Signature>,
+        threads: Int
+    ): Engine.Session = pool.withLock {
+        open.find { it.threads != threads }?.let {
+            throw InvalidInput(
+                "An open bundle runs ExecuTorch on ${it.threads} threads, and a process has one " +
+                    "pool. Load this one with as many, or close the other first."
+            )
+        }
+        val methods = format.entries.mapValues { (graph, entry) ->
+            Method(checkNotNull(entry.function), signatures.getValue(graph))
+        }
+        val file = folder.resolve(format.entries.getValue(GraphName.CONTEXT).path)
+        val module = Module.load(file.path, Module.LOAD_MODE_MMAP, threads)
+        try {
+            methods.values.forEach { module.loadMethod(it.name) }
+        } catch (error: RuntimeException) {
+            module.close()
+            throw error
+        }
+        Program(module, methods, threads).also(open::add)
+    }
+
+    private class Method(val name: String, signature: Signature) {
+        val buffers = InputBuffers(signature)
+        val inputs = buffers.wrap { buffer, shape -> EValue.from(Tensor.fromBlob(buffer, shape)) }
+    }
+
+    private class Program(
+        private val module: Module,
+        private val methods: Map<GraphName, Method>,
+        val threads: Int
+    ) : Engine.Session {
+        override fun run(graph: GraphName, inputs: List<FloatArray>) = pool.withLock {
+            val method = methods.getValue(graph)
+            method.buffers.fill(inputs)
+            // The outputs point into memory that the next call overwrites, so they are copied.
+            module.execute(method.name, *method.inputs.values.toTypedArray())
+                .map { it.toTensor().dataAsFloatArray }
+        }
+
+        override fun close() = pool.withLock {
+            open -= this
+            module.close()
+        }
+    }
+}
