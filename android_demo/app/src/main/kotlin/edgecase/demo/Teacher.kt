@@ -1,0 +1,131 @@
+package edgecase.demo
+
+import android.content.Context
+import android.net.Uri
+import edgecase.Bundle
+import edgecase.DamagedFile
+import edgecase.EdgeCaseError
+import edgecase.Library
+import edgecase.Limits
+import edgecase.Photo
+import edgecase.Progress
+import edgecase.Square
+import edgecase.android.AssetBundle
+import edgecase.android.asPhoto
+import edgecase.reduced
+import java.util.concurrent.Executors
+import java.util.concurrent.atomic.AtomicBoolean
+
+/** The app's whole use of a [Library]. Edits run in turn on a thread of their own. */
+class Teacher(private val context: Context) {
+    data class State(
+        val ready: Boolean = false,
+        val busy: Boolean = true,
+        val percent: Int = 0,
+        val photoCounts: Map<String, Int> = emptyMap(),
+        val draft: List<Square> = emptyList(),
+        val answer: String = "",
+        val status: String = "",
+        val damaged: Boolean = false
+    )
+
+    val state = Observed(context, State())
+
+    private val worker = Executors.newSingleThreadExecutor()
+    private val progress = Progress { _, done, all ->
+        state.update { copy(percent = 100 * done / all) }
+    }
+    private val photoWanted = AtomicBoolean()
+    private var previousAnswer: String? = null
+    private val bundle: Bundle by lazy {
+        val assets = AssetBundle(context)
+        assets.load(ENGINES.getValue(assets.runnableFormats().first().engine))
+    }
+
+    @Volatile
+    private var library: Library? = null
+
+    init {
+        open(dropDamaged = false)
+    }
+
+    fun open(dropDamaged: Boolean) = work(R.string.loading) {
+        val folder = context.noBackupFilesDir.resolve("library")
+        library = Library(folder, bundle, dropDamaged, progress)
+        ""
+    }
+
+    /** The next frame joins the draft. */
+    fun takePhoto() = photoWanted.set(true)
+
+    fun pick(uris: List<Uri>) = work(R.string.loading) {
+        // A result can arrive before the library is open, but this runs after that.
+        library?.let { opened -> uris.forEach { keep(it.asPhoto(context), opened) } }
+        state.value.status
+    }
+
+    fun discard() = state.update { copy(draft = emptyList(), status = "") }
+
+    /** The draft stays if this fails, so that no photo has to be taken again. */
+    fun teach(label: String) = work(R.string.learning) {
+        val photos = state.value.draft
+        checkNotNull(library).add(label, photos, progress)
+        state.update { copy(draft = draft - photos.toSet()) }
+        context.getString(R.string.taught, label)
+    }
+
+    fun remove(label: String) = work(R.string.learning) {
+        checkNotNull(library).remove(label, progress)
+        context.getString(R.string.removed, label)
+    }
+
+    /** Call it on the camera's thread. It goes on answering during an edit. */
+    fun onFrame(frame: Photo) = reportingErrors {
+        val opened = library ?: return@reportingErrors
+        if (photoWanted.getAndSet(false)) keep(frame, opened)
+        val prediction = opened.predict(frame)
+        val answer = when (val label = prediction.label) {
+            null -> context.getString(R.string.nothing_taught)
+            else -> if (prediction.known) label else context.getString(R.string.unknown)
+        }
+        // One frame's flicker would interrupt TalkBack.
+        if (answer == previousAnswer) state.update { copy(answer = answer) }
+        previousAnswer = answer
+    }
+
+    private fun keep(photo: Photo, library: Library) {
+        Limits.enforce("One lesson", state.value.draft.size + 1, "photos", LARGEST_DRAFT)
+        val square = photo.reduced(library.photoSize)
+        state.update {
+            val count = draft.size + 1
+            val words = context.resources.getQuantityString(R.plurals.draft, count, count)
+            copy(draft = draft + square, status = words)
+        }
+    }
+
+    /** [task] returns what to tell the user. */
+    private fun work(doing: Int, task: () -> String) {
+        state.update {
+            copy(busy = true, percent = 0, status = context.getString(doing), damaged = false)
+        }
+        worker.execute {
+            state.update { copy(busy = true) } // An earlier task may just have ended.
+            reportingErrors { task().let { state.update { copy(status = it) } } }
+            val counts = library?.profile?.photoCounts.orEmpty()
+            state.update { copy(ready = library != null, busy = false, photoCounts = counts) }
+        }
+    }
+
+    private fun reportingErrors(task: () -> Unit) {
+        try {
+            task()
+        } catch (error: EdgeCaseError) {
+            state.update { copy(status = error.message, damaged = error is DamagedFile) }
+        }
+    }
+
+    private companion object {
+        /** The draft is in memory, at 150 kB a photo. */
+        const val LARGEST_DRAFT = 200
+    }
+}
