@@ -74,6 +74,16 @@ def test_help_and_the_onnx_runtime_load_no_torch(bundle_path, photo_folder):
     assert python("-c", script, bundle_path, photo_folder).stdout.split()[-1] == "False"
 
 
+def test_onnx_runtime_keeps_no_telemetry(bundle_path, photo_folder, tmp_path, monkeypatch):
+    """With its telemetry on, it stores a device identifier and a queue of events under HOME."""
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    cli("adapt", bundle_path, photo_folder, "--out", tmp_path / "p", *ONNX)
+    assert list(home.iterdir()) == []
+
+
 def test_recipe_saved_on_windows_is_read_and_options_override_it(tmp_path):
     (tmp_path / "r.toml").write_bytes(b'\xef\xbb\xbfto = ["coreml"]\r\nios = 18\r\nsize = 96\r\n')
     recipe = read_recipe(tmp_path / "r.toml", ExportRecipe(), size=128, precision=None)

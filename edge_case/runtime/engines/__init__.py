@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,6 +13,9 @@ from edge_case.runtime.errors import EngineUnavailable, InvalidInput, MissingExt
 from edge_case.runtime.manifest import EngineName, Entry, Format, GraphName, Manifest, Signature
 
 __all__ = ["PACKAGES", "Engine", "Floats", "choose", "obstacle", "runnable", "start"]
+
+# ONNX Runtime sends telemetry with a device identifier unless this is set before it starts.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 PACKAGES: dict[EngineName, str] = {
     "executorch": "executorch",

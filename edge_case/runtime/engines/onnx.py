@@ -19,6 +19,7 @@ class OnnxEngine:
         signatures: Mapping[GraphName, Signature],
         threads: int | None,
     ) -> None:
+        onnxruntime.disable_telemetry_events()  # In case it started before we were imported.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.log_severity_level = 3
