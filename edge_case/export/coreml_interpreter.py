@@ -56,9 +56,9 @@ class CoreMLInterpreter:
 
         for op in self._functions[graph].operations:
             [output] = op.outputs
-            if op.op_type.startswith("const"):
+            if op.op_type == "const":
                 if output.name not in constants:
-                    constants[output.name] = _constant(op)
+                    constants[output.name] = _constant(output.val)
             elif op.op_type in _OPERATIONS:
                 arguments = {name: value(variable) for name, variable in op.inputs.items()}
                 result = _OPERATIONS[op.op_type](**arguments)
@@ -80,9 +80,8 @@ def _read(path: Path) -> Any:
         return load(specification, specification.specificationVersion, model.weights_dir)
 
 
-def _constant(op: Any) -> Any:
+def _constant(stored: Any) -> Any:
     """Numbers as tensors, and attributes such as axes as plain Python."""
-    stored = op.outputs[0].val if op.op_type == "const" else op.materialized_val_inference()
     array = np.asarray(stored)
     return torch.tensor(array.astype(np.float32)) if array.dtype.kind == "f" else array.tolist()
 

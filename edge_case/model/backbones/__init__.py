@@ -51,7 +51,9 @@ def pretrained(name: str) -> Weights:
     cached = try_to_load_from_cache(_timm_config(name).hf_hub_id or name, "model.safetensors")
     source = {"file": cached} if isinstance(cached, str) else None
     try:
-        weights: Weights = _create(name, pretrained=True, pretrained_cfg_overlay=source).state_dict()
+        weights: Weights = _create(
+            name, pretrained=True, pretrained_cfg_overlay=source
+        ).state_dict()
     except (OSError, RuntimeError, SafetensorError) as error:
         raise EdgeCaseError(
             f"Cannot get the weights of {name}: {error} The first use needs a connection. "

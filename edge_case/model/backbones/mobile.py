@@ -69,14 +69,14 @@ class _Block(nn.Module):
         self.residual = residual
 
     def forward(self, x: Tensor, gate: Gate, site: int) -> Tensor:
-        y: Tensor = self.before(x)
+        y = self.before(x)
         mean = spatial_mean(y)
         scale = gate(site, mean)
         if self.excite is not None:
             # se(gamma * y) is y * gamma * excite(gamma * mean): one pool, one full-size multiply.
             scale = scale * self.excite(scale * mean)
-        y = self.after(y * scale)
-        return x + y if self.residual else y
+        output: Tensor = self.after(y * scale)
+        return x + output if self.residual else output
 
 
 class _HardSigmoid(nn.Module):

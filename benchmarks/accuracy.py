@@ -1,0 +1,45 @@
+"""Evaluate a built-in model on the test splits: python -m benchmarks.accuracy MODEL DATA"""
+
+from pathlib import Path
+
+import typer
+
+import edge_case
+from benchmarks.files import RESULTS, bundle_of
+from edge_case.evaluation import Evaluation, Protocol, evaluate
+
+SPLITS = ("test-seen", "test-unseen")
+SIZES = ((10, 5), (10, 1), (5, 5), (2, 5), (1, 5))
+
+
+def result_path(model: str, split: str, way: int, shot: int) -> Path:
+    """Where the result of one run is kept."""
+    return RESULTS / f"accuracy/{model}.{split}.{way}-way-{shot}-shot.json"
+
+
+def main(model: str, data: Path, episodes: int = 200, other_episodes: int = 200) -> None:
+    """`episodes` is for 10-way 5-shot, and `other_episodes` for the other sizes."""
+    bundle = edge_case.load(bundle_of(model), "onnx", threads=1)
+    for way, shot in SIZES:
+        count = episodes if (way, shot) == SIZES[0] else other_episodes
+        protocol = Protocol(way=way, shot=shot, queries=3, strangers=5, episodes=count)
+        for split in SPLITS:
+            path = result_path(model, split, way, shot)
+            if _is_current(path, bundle, protocol):
+                continue
+            result = evaluate(bundle, data / split, protocol)
+            path.write_text(result.model_dump_json() + "\n")
+            print(f"{split}, {way}-way {shot}-shot: a gain of {result.mean.gain:+}")
+
+
+def _is_current(path: Path, bundle: edge_case.Bundle, protocol: Protocol) -> bool:
+    """A full run takes hours, so it goes on from what it has. Delete a result to repeat it."""
+    if not path.exists():
+        return False
+    kept, manifest = Evaluation.model_validate_json(path.read_bytes()), bundle.manifest
+    wanted = (manifest.model.identity, manifest.defaults.model_dump(), protocol.model_dump())
+    return (kept.model, kept.settings.model_dump(), kept.protocol.model_dump()) == wanted
+
+
+if __name__ == "__main__":
+    typer.run(main)
