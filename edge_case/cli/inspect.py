@@ -60,7 +60,7 @@ def print_bundle(manifest: Manifest) -> None:
             ),
             (
                 "Defaults",
-                f"{defaults.head}, {defaults.passes} passes, strength {defaults.strength:g}",
+                f"{defaults.head}, passes {defaults.passes}, strength {defaults.strength:g}",
             ),
         ],
     )
@@ -127,7 +127,7 @@ def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
 def _print_profile(summary: dict[str, Any]) -> None:
     terminal.print_line()
     terminal.print_line(
-        "Profile: {head}, {passes} passes, strength {strength:g}".format_map(summary)
+        "Profile: {head}, passes {passes}, strength {strength:g}".format_map(summary)
     )
     terminal.print_line()
     terminal.print_table(
