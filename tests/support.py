@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
+import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +27,17 @@ def examples_of(embeddings, classes):
     embeddings, classes = np.asarray(embeddings, np.float32), np.asarray(classes, np.int32)
     means = np.stack([embeddings[classes == k].mean(0) for k in range(classes.max() + 1)])
     return Examples(embeddings, classes, means)
+
+
+def png(width, height, depth, color_type, rows):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    header = struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, 0)
+    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + chunks
 
 
 def write_classes(folder, classes):

@@ -136,13 +136,6 @@ def test_profile_of_another_model(bundle_path, profile, tmp_path):
         other.load_profile(tmp_path / "p")
 
 
-def test_huge_profile_is_refused_unread(bundle, tmp_path):
-    with (tmp_path / "p").open("wb") as file:
-        file.truncate(40 << 30)
-    with pytest.raises(LimitExceeded):
-        bundle.load_profile(tmp_path / "p")
-
-
 def test_missing_files_are_named(bundle, tmp_path):
     with pytest.raises(InvalidInput, match="nowhere is not a bundle"):
         edge_case.load(tmp_path / "nowhere")

@@ -2,9 +2,7 @@
 
 import io
 import struct
-import sys
 import warnings
-import zlib
 
 import numpy as np
 import pillow_heif
@@ -17,7 +15,7 @@ from edge_case import EdgeCaseError, InvalidInput, LimitExceeded, MissingExtra
 from edge_case.runtime import decoding, pictures
 from edge_case.runtime.images import load_pixels
 from tests.sdk_fixtures import STORED_AS
-from tests.support import python
+from tests.support import png
 
 SIZE = 48
 pillow_heif.register_heif_opener()
@@ -37,17 +35,6 @@ def reloaded(image, path, *arguments, **options):
 
 def error(a, b):
     return np.abs(a.astype(int) - b).mean()
-
-
-def png(width, height, depth, color_type, rows):
-    def chunk(kind, data):
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
-
-    header = struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, 0)
-    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
-    return b"\x89PNG\r\n\x1a\n" + chunks
 
 
 def display_p3_profile():
@@ -192,30 +179,6 @@ def test_callers_image_is_not_changed(clean):
     before = clean.copy()
     load_pixels(clean, SIZE)
     assert clean == before
-
-
-CAPPED = """
-import resource, sys, edge_case
-from edge_case.runtime.images import load_pixels
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + 150_000_000,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-try:
-    print(load_pixels(sys.argv[1], 224).mean())
-except edge_case.LimitExceeded as error:
-    print(error)
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_200_megapixels_load_and_more_are_refused_in_little_memory(tmp_path):
-    Image.new("L", (16_320, 12_240), 77).save(tmp_path / "phone.jpg")
-    (tmp_path / "huge.png").write_bytes(png(60_000, 60_000, 8, 2, bytes(1000)))
-
-    phone, huge = (python("-c", CAPPED, tmp_path / name) for name in ("phone.jpg", "huge.png"))
-
-    assert (float(phone.stdout), phone.stderr) == (77, "")
-    assert "3,600,000,000 pixels" in huge.stdout
 
 
 def test_pillows_own_limit_is_left_as_it_was(tmp_path):

@@ -1,4 +1,4 @@
-"""A plain install, in a new environment outside the checkout."""
+"""Installs in new environments outside the checkout."""
 
 import json
 import os
@@ -58,14 +58,34 @@ def test_wheel_has_the_built_in_adapters_and_no_backbone(wheel):
     assert sum(sizes.values()) < 3e6
 
 
+def install(requirement, folder):
+    """The folder of programs of a new environment."""
+    scripts = folder / "environment/bin"
+    run(find_uv_bin(), "venv", "--python", sys.executable, scripts.parent, cwd=folder)
+    run(find_uv_bin(), "pip", "install", "--python", scripts / "python", requirement, cwd=folder)
+    return scripts
+
+
+def test_main_job_with_the_export_extra(wheel, tmp_path):
+    program = install(f"{wheel}[export]", tmp_path) / "edge-case"
+    for arguments in (
+        "export small --to onnx --size 128 --out b",
+        "samples s",
+        "adapt b s/teach --out p",
+        "predict b p s/ask --json",
+    ):
+        result = run(program, *arguments.split(), cwd=tmp_path)
+        assert result.stderr == ""
+    answers = [one["label"] if one["known"] else None for one in json.loads(result.stdout)]
+    assert answers == ["blue square", "red ball", None, "white flower", "yellow star"]
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_plain_install_adapts_and_predicts_without_torch(
     source, wheel, repository, bundle_path, tmp_path
 ):
-    scripts = tmp_path / "environment/bin"
-    requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
-    run(find_uv_bin(), "venv", "--python", sys.executable, scripts.parent, cwd=tmp_path)
-    run(find_uv_bin(), "pip", "install", "--python", scripts / "python", requirement, cwd=tmp_path)
+    scripts = install(wheel if source == "wheel" else f"git+{repository.as_uri()}", tmp_path)
+    assert len(list(scripts.parent.glob("lib/*/*/edge_case/model/weights/*.safetensors"))) == 2
 
     def edge_case(*arguments, status=0):
         return run(scripts / "edge-case", *arguments, cwd=tmp_path, status=status)

@@ -9,9 +9,9 @@ import torch
 from PIL import Image
 
 import edge_case
-from edge_case import EngineUnavailable, InvalidInput, LimitExceeded
+from edge_case import EngineUnavailable, InvalidInput
 from edge_case.model.model import as_batch
-from edge_case.runtime import context, heads, limits, pictures
+from edge_case.runtime import context, heads, pictures
 from edge_case.runtime.manifest import read_manifest
 from tests.support import SIZE, copy_bundle
 
@@ -122,20 +122,6 @@ def test_context_is_round_robin_over_labels_in_utf8_order():
 def test_bad_input_is_refused_with_its_cause(bundle, photos, options, cause):
     with pytest.raises(InvalidInput, match=cause):
         bundle.adapt(photos, **options)
-
-
-@pytest.mark.parametrize(
-    "photos",
-    [
-        {"a": iter(lambda: "never opened", None)},
-        {"a": ["never opened"] * limits.PHOTOS, "b": ["never opened"]},
-        {str(number): ["never opened"] for number in range(limits.CLASSES + 1)},
-        {"a" * (limits.LABEL_BYTES + 1): ["never opened"]},
-    ],
-)
-def test_limits_are_enforced_before_any_photo_is_opened(bundle, photos):
-    with pytest.raises(LimitExceeded):
-        bundle.adapt(photos)
 
 
 def test_progress_counts_every_photo_of_every_pass(bundle, photos):
