@@ -32,7 +32,7 @@ final class PythonParityTests: XCTestCase {
       XCTAssertEqual(profile.labels, pythons.labels)
       XCTAssertEqual(profile.photoCounts, pythons.photoCounts)
       // The linear head's batches are random, and the two languages draw different ones.
-      try await assertAnswers(of: profile, scoresWithin: head == .linear ? 0.05 : 0.01)
+      try await assertAnswers(of: profile, sameFit: head != .linear)
       if head != .linear {
         try await profile.save(to: Fixtures.written("\(head.rawValue).profile"))
       }
@@ -86,15 +86,20 @@ final class PythonParityTests: XCTestCase {
 
   private func assertAnswers(
     of profile: Profile, to photo: (Fixtures.Entry) -> Photo = \.photoAtSize,
-    scoresWithin tolerance: Double = 0.01
+    sameFit: Bool = true
   ) async throws {
+    let tolerance = sameFit ? 0.01 : 0.05
     let queries = try Fixtures().queries
     XCTAssertFalse(queries.isEmpty)
     for query in queries {
       let expected = try XCTUnwrap(query.results?[profile.head.rawValue])
       let found = try await profile.predict(photo(query))
       let note = "\(profile.head) on \(query.file)"
-      XCTAssertEqual(found.label, expected.label, note)
+      // Another fit may choose differently between classes that Python's all but ties.
+      let ranked = expected.scores.values.sorted(by: >)
+      if sameFit || ranked[0] - ranked[1] > 2 * tolerance {
+        XCTAssertEqual(found.label, expected.label, note)
+      }
       XCTAssertEqual(found.known, expected.known, note)
       assertClose([found.distance], [expected.distance], within: 1e-3, note)
       assertClose(
