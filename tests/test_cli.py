@@ -95,7 +95,7 @@ def test_recipe_saved_on_windows_is_read_and_options_override_it(tmp_path):
     [
         (b"precison = 'fp16'", "precison: unknown key.*precision"),
         (b"size = 5", "size: .* 32"),
-        (b"to = ['tflite']", "executorch"),
+        (b"to = ['tflite']", r"'executorch', 'onnx' or 'coreml'\. A recipe"),
         (b"size: 96", "line 1"),
         ("size = 96".encode("utf-16"), "not UTF-8"),
     ],

@@ -42,7 +42,7 @@ def train(
             seed=seed,
         )
         if adapter is not None:
-            settings = settings.changed(adapter=settings.adapter.changed(name=adapter))
+            settings = settings.changed(adapter=dict(settings.adapter) | {"name": adapter})
         model = training.train(data, val, out, settings, progress=progress)
     if model is not None:
         terminal.print_line(

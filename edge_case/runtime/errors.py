@@ -65,6 +65,8 @@ def describe(error: ValidationError) -> str:
     """Pydantic's findings on one line, each with the key that it concerns."""
     findings = []
     for finding in error.errors()[:5]:
+        if findings and finding["type"] == "too_short":
+            continue  # A list is also called too short once its wrong items are left out.
         key = ".".join(map(str, finding["loc"]))
         problem = "unknown key" if finding["type"] == "extra_forbidden" else finding["msg"]
         problem = problem.removeprefix("Value error, ")
