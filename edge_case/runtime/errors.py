@@ -63,7 +63,7 @@ def storage_errors(action: str, path: Path) -> Iterator[None]:
 
 def describe(error: ValidationError) -> str:
     """Pydantic's findings on one line, each with the key that it concerns."""
-    findings = []
+    findings: list[str] = []
     for finding in error.errors()[:5]:
         if findings and finding["type"] == "too_short":
             continue  # A list is also called too short once its wrong items are left out.
