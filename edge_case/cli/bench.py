@@ -1,10 +1,11 @@
 """`edge-case bench`"""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from typer import Option
 
-from edge_case.benchmark import host, workload
+from edge_case.benchmark import android, host, workload
 from edge_case.cli import options, terminal
 from edge_case.runtime import limits
 from edge_case.runtime.benchmark_report import Report
@@ -27,29 +28,21 @@ def bench(
     as_json: options.AsJson = False,
 ) -> None:
     """Measure load time, adaptation, prediction and memory, and check the engine's outputs."""
-    counts = None if photos is None else _counts(photos)
+    measure, usual = (
+        (partial(android.run, serial=serial), workload.PHONE_PHOTOS)
+        if device == "android"
+        else (host.run, workload.HOST_PHOTOS)
+    )
+    counts = usual if photos is None else _counts(photos)
     with terminal.progress_bar() as progress:
-        if device == "android":
-            from edge_case.benchmark import android
-
-            report = android.run(
-                bundle,
-                engine=engine,
-                precision=precision,
-                threads=threads,
-                photos=counts or workload.PHONE_PHOTOS,
-                serial=serial,
-                progress=progress,
-            )
-        else:
-            report = host.run(
-                bundle,
-                engine=engine,
-                precision=precision,
-                threads=threads,
-                photos=counts or workload.HOST_PHOTOS,
-                progress=progress,
-            )
+        report = measure(
+            bundle,
+            engine=engine,
+            precision=precision,
+            threads=threads,
+            photos=counts,
+            progress=progress,
+        )
     if as_json:
         terminal.print_json(report.model_dump(mode="json"))
     else:

@@ -73,7 +73,7 @@ def load(
     """
     threads = None if threads is None else _count("threads", threads, limits.THREADS)
     manifest = read_manifest(Path(folder))
-    held = engines.choose(manifest, engine, precision)
+    held = engines.runnable(manifest, engine, precision)[0]
     for file in held.files:
         file.verify(Path(folder))
     started = engines.start(held.engine, Path(folder), held.entries, manifest.graphs, threads)

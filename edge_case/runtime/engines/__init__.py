@@ -12,7 +12,7 @@ from edge_case.runtime.engines.base import Engine, Floats
 from edge_case.runtime.errors import EngineUnavailable, InvalidInput, MissingExtra
 from edge_case.runtime.manifest import EngineName, Entry, Format, GraphName, Manifest, Signature
 
-__all__ = ["PACKAGES", "Engine", "Floats", "choose", "obstacle", "runnable", "start"]
+__all__ = ["PACKAGES", "Engine", "Floats", "obstacle", "runnable", "start"]
 
 # ONNX Runtime sends telemetry with a device identifier unless this is set before it starts.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -22,11 +22,6 @@ PACKAGES: dict[EngineName, str] = {
     "onnx": "onnxruntime",
     "coreml": "coremltools",
 }
-
-
-def choose(manifest: Manifest, engine: str | None, precision: str | None) -> Format:
-    """The format asked for, or else the first that the bundle holds and this machine can run."""
-    return runnable(manifest, engine, precision)[0]
 
 
 def runnable(manifest: Manifest, engine: str | None, precision: str | None) -> list[Format]:
