@@ -1,5 +1,6 @@
 """Evaluate a built-in model on the test splits: python -m benchmarks.accuracy MODEL DATA"""
 
+from itertools import product
 from pathlib import Path
 
 import typer
@@ -9,7 +10,8 @@ from benchmarks.files import RESULTS, bundle_of
 from edge_case.evaluation import Evaluation, Protocol, evaluate
 
 SPLITS = ("test-seen", "test-unseen")
-SIZES = ((10, 5), (10, 1), (5, 5), (2, 5), (1, 5))
+MAIN = Protocol(way=10, shot=5, queries=2, strangers=2, episodes=200, mixed_episodes=60)
+OTHER_SIZES = ((10, 1), (5, 5), (2, 5), (1, 5))
 
 
 def result_path(model: str, split: str, way: int, shot: int) -> Path:
@@ -17,19 +19,19 @@ def result_path(model: str, split: str, way: int, shot: int) -> Path:
     return RESULTS / f"accuracy/{model}.{split}.{way}-way-{shot}-shot.json"
 
 
-def main(model: str, data: Path, episodes: int = 200, other_episodes: int = 200) -> None:
-    """`episodes` is for 10-way 5-shot, and `other_episodes` for the other sizes."""
+def main(model: str, data: Path, other_episodes: int = 30) -> None:
+    """Run `MAIN`, then `other_episodes` for each domain at each of the other sizes."""
     bundle = edge_case.load(bundle_of(model), "onnx", threads=1)
-    for way, shot in SIZES:
-        count = episodes if (way, shot) == SIZES[0] else other_episodes
-        protocol = Protocol(way=way, shot=shot, queries=3, strangers=5, episodes=count)
-        for split in SPLITS:
-            path = result_path(model, split, way, shot)
-            if _is_current(path, bundle, protocol):
-                continue
+    others = [
+        Protocol(way=way, shot=shot, queries=3, strangers=5, episodes=other_episodes)
+        for way, shot in OTHER_SIZES
+    ]
+    for protocol, split in product([MAIN, *others], SPLITS):
+        path = result_path(model, split, protocol.way, protocol.shot)
+        if not _is_current(path, bundle, protocol):
             result = evaluate(bundle, data / split, protocol)
             path.write_text(result.model_dump_json() + "\n")
-            print(f"{split}, {way}-way {shot}-shot: a gain of {result.mean.gain:+}")
+            print(f"{path.stem}: a gain of {result.mean.gain:+}")
 
 
 def _is_current(path: Path, bundle: edge_case.Bundle, protocol: Protocol) -> bool:

@@ -53,6 +53,8 @@ class Row(Figures):
     way: int
     shot: int
     queries: int
+    accuracies: tuple[float, ...] = ()
+    """Each episode's, to pair with another model's on the same episodes."""
 
 
 class Evaluation(Record):
@@ -83,17 +85,19 @@ def evaluate(
     domains = load_domains(Path(data))
     scorer = _Scorer(bundle, settings)
 
-    def row(name: str, sources: Sequence[Domain]) -> Row:
+    def row(name: str, sources: Sequence[Domain], episodes: int) -> Row:
         others = [domain for domain in domains if domain not in sources]
         scores = []
-        for trial in draw_trials(sources, others, protocol):
+        for trial in draw_trials(sources, others, protocol.changed(episodes=episodes)):
             scores.append(scorer.score(trial))
-            progress(name, len(scores), protocol.episodes)
+            progress(name, len(scores), episodes)
         used = protocol.within(sources).model_dump(include={"way", "shot", "queries"})
         figures = {key: Estimate.of(values) for key, values in _columns(scores).items()}
-        return Row.model_validate(used | figures)
+        accuracies = tuple(round(one["accuracy"], 4) for one in scores)
+        return Row.model_validate(used | figures | {"accuracies": accuracies})
 
-    rows = {domain.name: row(domain.name, [domain]) for domain in domains}
+    rows = {domain.name: row(domain.name, [domain], protocol.episodes) for domain in domains}
+    mixed_episodes = protocol.mixed_episodes or protocol.episodes
     columns = _columns(
         {key: value for key, value in one if isinstance(value, Estimate)} for one in rows.values()
     )
@@ -105,7 +109,7 @@ def evaluate(
         protocol=protocol,
         domains=rows,
         mean=Figures.model_validate({key: Estimate.mean_of(all_) for key, all_ in columns.items()}),
-        mixed=row("Mixed", domains) if len(domains) > 1 else None,
+        mixed=row("Mixed", domains, mixed_episodes) if len(domains) > 1 else None,
     )
 
 

@@ -24,6 +24,8 @@ class Protocol(Record):
     """How many photos of untaught classes an episode has, and how many of other domains."""
     episodes: int = Field(default=100, ge=1)
     """For each domain."""
+    mixed_episodes: int | None = Field(default=None, ge=1)
+    """Those that mix the domains. The default is as many as `episodes`."""
     seed: int = Field(default=0, ge=0)
 
     def within(self, domains: Sequence[Domain]) -> "Protocol":
