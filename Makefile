@@ -27,12 +27,16 @@ test-ios: sdk-fixtures
 
 sdk-fixtures: test-bundle
 	rm -rf $(FIXTURES)
-	$(BIN)/python -m tests.sdk_fixtures write $(FIXTURES) $(BUNDLES)/tiny
+	$(BIN)/python -m tests.sdk_fixtures write $(FIXTURES) $(BUNDLES)
 
-test-bundle: $(BUNDLES)/tiny/manifest.json
+# In two groups, which `make --jobs=2` exports side by side.
+test-bundle: $(BUNDLES)/tiny/manifest.json $(BUNDLES)/tri-m/manifest.json
 
 $(BUNDLES)/tiny/manifest.json: $(INSTALLED) $(EXPORT_SOURCES) tests/models.py
-	$(BIN)/python -m tests.models $(@D)
+	$(BIN)/python -m tests.models $(BUNDLES) own tiny
+
+$(BUNDLES)/tri-m/manifest.json: $(INSTALLED) $(EXPORT_SOURCES) tests/models.py
+	$(BIN)/python -m tests.models $(BUNDLES) none se film tri-m
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -8,9 +8,8 @@ import torch
 from hypothesis import HealthCheck, settings
 
 import edge_case
-from edge_case.export import ExportRecipe, export
 from edge_case.runtime import pictures
-from tests.models import tiny_model
+from tests.models import export_named, tiny_model
 from tests.support import SHARED, SIZE, cli, write_classes
 
 settings.register_profile(
@@ -46,9 +45,14 @@ def model():
 
 
 @pytest.fixture(scope="session")
-def bundle_path(model, tmp_path_factory):
-    """The tiny model in all three formats."""
-    return _made(tmp_path_factory, "tiny", lambda path: export(model, path, ExportRecipe()))
+def exported(tmp_path_factory):
+    """From the name of a model in `tests.models` to its bundle, in all three formats."""
+    return lambda name: _made(tmp_path_factory, name, lambda path: export_named(name, path))
+
+
+@pytest.fixture(scope="session")
+def bundle_path(exported):
+    return exported("tiny")
 
 
 @pytest.fixture(scope="session")

@@ -1,12 +1,22 @@
-"""The model that most tests use. `python -m tests.models BUNDLE` exports it."""
+"""The models that the tests export. `python -m tests.models FOLDER NAME...` exports them."""
 
 import sys
+import tempfile
+from collections import OrderedDict
+from pathlib import Path
 
+import timm
 import torch
+from timm.models._efficientnet_builder import decode_arch_def
+from torch import nn
 
-from edge_case.export import export
-from edge_case.model import Model, ModelConfig, backbones
-from tests.support import SIZE, SMALL
+from edge_case.export import ExportRecipe, export, export_network
+from edge_case.model import CaSE, Model, ModelConfig, backbones
+from edge_case.model.backbones.bit import BitBackbone
+from edge_case.model.backbones.mobile import MobileBackbone
+from edge_case.model.backbones.resnet import ResNetBackbone
+from edge_case.runtime import pictures
+from tests.support import SIZE, SMALL, write_classes
 
 
 def tiny_model(seed=0, **config):
@@ -18,5 +28,116 @@ def tiny_model(seed=0, **config):
     return model
 
 
+@torch.no_grad()
+def disturbed(module):
+    """`module` as if trained: nothing in it is left at 0 or 1."""
+    for name, parameter in module.named_parameters():
+        parameter += torch.randn_like(parameter) * (0.3 if name == "r" else 0.05)
+    return module
+
+
+@torch.no_grad()
+def settled(network):
+    """A random network whose BatchNorms have seen pictures, so that it tells them apart."""
+    photos = [photo for some in pictures.generate(2, SIZE).values() for photo in some]
+    for module in disturbed(network).modules():
+        if isinstance(module, nn.BatchNorm2d):
+            module.momentum = 1
+            module.bias += 0.5
+    network.train()(
+        torch.stack([torch.tensor(photo).permute(2, 0, 1) for photo in photos]) / 64 - 2
+    )
+    return network.eval()
+
+
+def _bit():
+    network = timm.models.ResNetV2(
+        (1,), channels=(256,), num_classes=0, stem_type="fixed", zero_init_last=False
+    )
+    return network, BitBackbone
+
+
+def _mobile():
+    blocks = decode_arch_def([["er_r1_k3_s2_e2_c16", "ir_r1_k3_s1_e2_c16_se0.25"]])
+    network = timm.models.EfficientNet(blocks, 0, 32, stem_size=8, pad_type="same")
+    return network, MobileBackbone
+
+
+def _resnet():
+    network = timm.models.ResNet(
+        timm.models.resnet.BasicBlock, (1,) * 4, 0, channels=(64, 8, 8, 16), zero_init_last=False
+    )
+    return network, ResNetBackbone
+
+
+# Every adapter and every family is exported once, on a network of a few blocks.
+VARIANTS = {
+    "none": (_bit, {}),
+    "se": (_mobile, {"output": "linear"}),
+    "film": (_mobile, {"skip": ("stem", "blocks.0.0")}),
+    "tri-m": (_resnet, {"domains": 3, "skip": ("layer[23]*", "*.conv1")}),
+}
+
+
+def variant(name, **options):
+    """A model with the adapter `name`, which does change its backbone."""
+    torch.manual_seed(0)
+    create, usual = VARIANTS.get(name, (_resnet, {}))
+    network, family = create()
+    network.pretrained_cfg = {"mean": (0.5,) * 3, "std": (0.25,) * 3}
+    config = ModelConfig(backbone="mini", size=SIZE, adapter={"name": name, **usual, **options})
+    backbone = family(settled(network)).requires_grad_(False)
+    model = Model(config, network.state_dict(), backbone=backbone)
+    disturbed(model.adapter)
+    return model
+
+
+class AuthorsBlock(nn.Module):
+    """CaSE with the names and the two modes that its authors' block has."""
+
+    def __init__(self, channels, hidden=16):
+        super().__init__()
+        layers = OrderedDict(gamma_lin1=nn.Linear(channels, hidden), gamma_silu1=nn.SiLU())
+        layers |= {"gamma_lin2": nn.Linear(hidden, hidden), "gamma_silu2": nn.SiLU()}
+        layers |= {"gamma_lin3": nn.Linear(hidden, channels), "gamma_sigmoid": nn.Sigmoid()}
+        self.gamma_generator = nn.Sequential(layers)
+        self.gamma = torch.ones(1)
+
+    def forward(self, x):
+        if self.training:
+            mean = x.mean((0, 2, 3))
+            z = (mean - mean.mean()) / (mean.var(correction=0) + 1e-5).sqrt()
+            self.gamma = 2 * self.gamma_generator(z)[:, None, None]
+        return self.gamma * x
+
+
+def adapted(network, context, queries):
+    """As the CaSE authors run theirs: the blocks alone are in training mode, for the context."""
+    for module in network.eval().modules():
+        module.training = hasattr(module, "gamma_generator")
+    network(context)
+    return network.eval()(queries)
+
+
+def own_network():
+    """Someone's network, with one block of each kind, and enough weights to be worth rounding."""
+    torch.manual_seed(0)
+    first = nn.Conv2d(3, 16, 3, 2), nn.BatchNorm2d(16), nn.ReLU6(), CaSE(16), nn.AvgPool2d(4)
+    second = nn.Conv2d(16, 128, 3), nn.Hardswish(), AuthorsBlock(128), nn.Conv2d(128, 256, 1)
+    last = nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(), nn.Linear(256, 1024)
+    return settled(nn.Sequential(*first, *second, *last))
+
+
+def export_named(name, path):
+    """`tiny`, one of `VARIANTS`, or `own`, which has every precision."""
+    if name != "own":
+        return export(tiny_model() if name == "tiny" else variant(name), path)
+    with tempfile.TemporaryDirectory() as scratch:
+        data = write_classes(Path(scratch), pictures.generate(8, SIZE))
+        recipe = ExportRecipe(size=SIZE, precision=("fp32", "fp16", "int8"), data=data, episodes=2)
+        return export_network(own_network(), path, recipe, normalize=True)
+
+
 if __name__ == "__main__":
-    export(tiny_model(), sys.argv[1])
+    for name in sys.argv[2:]:
+        export_named(name, Path(sys.argv[1], name))

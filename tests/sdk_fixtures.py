@@ -1,17 +1,21 @@
 """What Python says, for the Kotlin and Swift tests to agree with, and the check of what they write.
 
-    python -m tests.sdk_fixtures write FIXTURES BUNDLE
+    python -m tests.sdk_fixtures write FIXTURES BUNDLES
     python -m tests.sdk_fixtures check FIXTURES WRITTEN
 
-FIXTURES gets these. Every path in `expected.json` is relative to it.
+BUNDLES is a folder that `tests.models` filled. FIXTURES gets these.
+Every path in `expected.json` is relative to it.
 
     bundle/, other-bundle/    the same files under two identities
     profiles/<head>.profile   the context, adapted with default settings and each head
     library/                  the context, added photo by photo to a library
+    variants/                 bundles of the other adapters and precisions
     expected.json
         context   photos, each with its `label`, in the order given
         queries   photos, each with the `results` of each head
         damaged   each a `kind` (profile or manifest), a `file` and the `error` that Python raises
+        variants  each a `bundle`, `engine` and `precision`, with the `gammas` that the context
+                  gives and the first query's `distance`
 
 A photo has a `file` (PPM, as a decoder gives it), the EXIF `orientation` that turns it upright, and
 `at_size` (PPM, preprocessed). Photos are real where the shared folder exists, and else generated.
@@ -97,7 +101,21 @@ def damaged_files(bundle, profile):
     yield "manifest", b"[" * 100_000
 
 
-def write(out, source):
+def variants(bundles, out, context, query):
+    for name in ("none", "se", "film", "tri-m", "own"):
+        folder = shutil.copytree(bundles / name, out / "variants" / name)
+        for held in read_manifest(folder).formats:
+            if held.engine != "coreml":
+                profile = edge_case.load(folder, held.engine, 1, held.precision).adapt(context)
+                yield held.model_dump(include={"engine", "precision"}) | {
+                    "bundle": f"variants/{name}",
+                    "gammas": profile.gammas.tolist(),
+                    "distance": profile.predict(query).distance,
+                }
+
+
+def write(out, bundles):
+    source = bundles / "tiny"
     bundle = edge_case.load(shutil.copytree(source, out / "bundle"), "onnx")
     as_another_model(source, out / "other-bundle")
     for name in ("photos", "damaged"):
@@ -148,6 +166,7 @@ def write(out, source):
         ],
         "queries": [entry(photo) | {"results": results(photo)} for photo in queries],
         "damaged": damaged,
+        "variants": list(variants(bundles, out, context, queries[0])),
     }
     flags = {query["results"]["cosine"]["known"] for query in expected["queries"]}
     assert flags == {True, False}, "the queries must test both flags"

@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pytest
 import torch
+import torchvision
 from safetensors.torch import load_file
+from torch.nn import functional
 
 from edge_case import DamagedFile, EdgeCaseError, InvalidInput
 from edge_case.model import Model, backbones, load_model, save_checkpoint
+from tests.models import AuthorsBlock, adapted, settled
 
 
 @pytest.fixture
@@ -93,6 +96,67 @@ def test_other_architectures_are_refused(authors_weights, tmp_path, dropped, cau
     torch.save({"backbone": kept}, tmp_path / "other.dat")
     with pytest.raises(InvalidInput, match=cause):
         load_model(tmp_path / "other.dat")
+
+
+def authors_resnet18():
+    network = torchvision.models.resnet18()
+    for block in [block for n in range(1, 5) for block in network.get_submodule(f"layer{n}")]:
+        block.adapter1, block.adapter2 = (AuthorsBlock(block.bn1.num_features) for _ in range(2))
+        block.conv2.register_forward_pre_hook(lambda _, x, after=block.adapter1: after(*x))
+        block.register_forward_hook(lambda _, __, x, after=block.adapter2: after(x))
+    network.adapter_last, network.fc = AuthorsBlock(512), torch.nn.Identity()
+    network.avgpool.register_forward_hook(lambda _, __, x: network.adapter_last(x))
+    state = settled(network).state_dict()
+    return state, lambda x: adapted(network, x, x), (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+def authors_bit(shapes):
+    """BiT's forward, written straight from the authors' keys."""
+    state = {key: 0.1 * torch.randn(shape) + ("gn" in key) for key, shape in shapes.items()}
+
+    def conv(x, name, stride=1):
+        weight = state[f"{name}.weight"]
+        weight = functional.layer_norm(weight, weight.shape[1:], eps=1e-10)
+        return functional.conv2d(x, weight, None, stride, weight.shape[-1] // 2)
+
+    def norm(x, name):
+        return functional.group_norm(x, 32, state[f"{name}.weight"], state[f"{name}.bias"]).relu()
+
+    def case(x, name):
+        block = AuthorsBlock(x.shape[1], max(16, x.shape[1] // 64))
+        block.load_state_dict({key: state[f"{name}.{key}"] for key in block.state_dict()})
+        return block(x)
+
+    def forward(x):
+        x = functional.max_pool2d(functional.pad(conv(x, "root.conv", 2), [1] * 4), 3, 2)
+        for unit in dict.fromkeys(key[:18] for key in state if key.startswith("body")):
+            first = unit.endswith("01")
+            stride, y = 2 if first and "block1" not in unit else 1, norm(x, f"{unit}.gn1")
+            shortcut = conv(y, f"{unit}.downsample", stride) if first else x
+            y = case(norm(conv(y, f"{unit}.conv1"), f"{unit}.gn2"), f"{unit}.adapter2")
+            y = case(norm(conv(y, f"{unit}.conv2", stride), f"{unit}.gn3"), f"{unit}.adapter3")
+            x = conv(y, f"{unit}.conv3") + shortcut
+        return case(norm(x, "head.gn"), "head.adapter").mean((2, 3))
+
+    return state, forward, (0.5,) * 3, (0.5,) * 3
+
+
+@pytest.mark.parametrize("name", ["resnet18", "bit_r50x1"])
+@torch.no_grad()
+def test_authors_other_backbones_load_from_their_keys(shared, name, tmp_path):
+    torch.manual_seed(0)
+    rows = (shared / f"upstream/{name}_case_keys.tsv").read_text().splitlines()[1:]
+    shapes = {row.split()[0]: [*map(int, re.findall(r"\d+", row.split("\t")[1]))] for row in rows}
+    state, forward, *normalization = (
+        authors_resnet18() if name == "resnet18" else authors_bit(shapes)
+    )
+    torch.save({"backbone": {key: state[key] for key in shapes}}, tmp_path / "theirs.dat")
+    images, (mean, std) = torch.rand(3, 3, 64, 64), torch.tensor(normalization)[..., None, None]
+
+    ours = load_model(tmp_path / "theirs.dat")(255 * images).embeddings
+
+    expected = forward((images - mean) / std)
+    assert (ours - expected).abs().max() < 1e-3 * expected.abs().max()
 
 
 def test_altered_authors_checkpoint_is_refused(shared, tmp_path):

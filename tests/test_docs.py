@@ -5,6 +5,7 @@ import re
 import pytest
 
 from benchmarks import tables
+from benchmarks.files import RESULTS
 from edge_case.runtime.benchmark_report import Report
 from edge_case.training import TrainingRecipe
 from tests.support import ROOT, cli
@@ -58,11 +59,11 @@ def test_every_training_key_is_documented():
 
 
 def test_result_from_a_phone_drops_into_the_table(tmp_path, monkeypatch):
-    report = Report.model_validate_json(next(tables.RESULTS.glob("devices/*.json")).read_bytes())
+    report = Report.model_validate_json(next(RESULTS.glob("devices/*.json")).read_bytes())
     phone = report.device.changed(platform="android", name="Test | <phone>")
     (tmp_path / "devices").mkdir()
     (tmp_path / "devices/phone.json").write_text(report.changed(device=phone).model_dump_json())
-    monkeypatch.setattr(tables, "RESULTS", tmp_path)
+    monkeypatch.setattr(tables.speed, "RESULTS", tmp_path)
 
     table = tables.filled("<!-- table: devices -->\n<!-- end -->")
 

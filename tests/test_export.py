@@ -147,11 +147,6 @@ def test_example_exports_its_own_model(photos, tmp_path):
     assert (edge_case.load(tmp_path / "b").adapt(photos).gammas == 1).all()
 
 
-def test_precision_that_a_format_lacks_is_refused(model, tmp_path):
-    with pytest.raises(InvalidInput, match="onnx has no int8"):
-        export(model, tmp_path / "b", ONNX.changed(precision="int8"))
-
-
 KILLED_EXPORT = """
 import os, pathlib, signal, sys
 from edge_case.runtime.staging import staged_bundle

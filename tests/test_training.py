@@ -1,5 +1,6 @@
 """Meta-training: that it learns, repeats, resumes and spreads over processes."""
 
+import copy
 import json
 import signal
 import socket
@@ -22,7 +23,7 @@ from edge_case.training.loop import _starting_model
 from edge_case.training.objective import Objective, shared_mahalanobis
 from edge_case.training.processes import Group
 from edge_case.training.state import metrics_path
-from tests.models import tiny_model
+from tests.models import tiny_model, variant
 from tests.support import SIZE, SMALL, cli, examples_of, python, write_classes
 
 QUICK = {"size": 32, "photos": 8, "validation_episodes": 1, "save_every": 2, "strengths": [1.0]}
@@ -93,6 +94,47 @@ def test_steps_lower_the_loss_and_leave_the_backbone_frozen(shared):
 
     assert losses[-1] < 0.7 * losses[0]
     torch.testing.assert_close(model.backbone.state_dict(), backbone, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("name", ["se", "film", "tri-m"])
+def test_steps_lower_the_loss_of_every_adapter(data, name):
+    model = variant(name, **({"domains": 2} if name == "tri-m" else {}))
+    recipe = TrainingRecipe(episodes=8, photos=12, gamma_penalty=0, learning_rate=2e-3)
+    episode = training_episode(load_domains(data), recipe, 32, np.random.default_rng(1))
+    before = copy.deepcopy(model.adapter.state_dict())
+    learner = Learner(model, recipe, Group(0, 1, torch.device("cpu")))
+
+    losses = [learner.step(episode, number)[0] for number in range(8)]
+
+    assert losses[-1] < losses[0]
+    after = model.adapter.state_dict()
+    assert [key for key in before if "key.bias" not in key and before[key].equal(after[key])] == []
+
+
+def test_domain_loss_teaches_the_hard_gate_the_episodes_domain(data):
+    model, recipe = variant("tri-m", domains=2), TrainingRecipe(episodes=8, mixed_share=0)
+    episode = training_episode(load_domains(data), recipe, 32, np.random.default_rng(1))
+    assert sorted(episode.domains[0]) == [0, 1]
+    for shares in (episode.domains, 1 - episode.domains):
+        learner = Learner(model, recipe, Group(0, 1, torch.device("cpu")))
+        for number in range(8):
+            learner.step(episode._replace(domains=shares), number)
+        logits = model.adapter.domain_logits(model(episode.images).site_means.mean(0)[None])
+        assert logits.argmax() == shares.argmax()
+
+
+@pytest.mark.parametrize("name", ["none", "se", "film", "tri-m"])
+def test_every_adapter_trains_into_a_checkpoint(data, name, tmp_path):
+    trained = train(data, data, tmp_path / "m", RECIPE.changed(episodes=2, adapter={"name": name}))
+    loaded = load_model(tmp_path / "m")
+    assert (loaded.config, loaded.identity()) == (trained.config, trained.identity())
+    assert loaded.config.adapter.domains == (2 if name == "tri-m" else None)
+
+
+def test_tri_m_refuses_data_with_other_domains(data, tmp_path):
+    recipe = RECIPE.changed(adapter={"name": "tri-m", "domains": 3})
+    with pytest.raises(InvalidInput, match="tables for 3 domains, and the data 2"):
+        train(data, data, tmp_path / "m", recipe)
 
 
 def test_resumed_run_equals_an_unbroken_one_and_seeds_differ(data, tmp_path):
@@ -177,7 +219,7 @@ def test_two_gloo_processes_average_their_gradients(data, tmp_path, monkeypatch)
     # Adam's first step goes against the sign of the gradient: here, that of both episodes.
 
     recipe = RECIPE.changed(episodes=2)
-    start = _starting_model(recipe)
+    start = _starting_model(recipe, domains=2)
     gradients = []
     for number in range(2):
         rng = np.random.default_rng([0, number])

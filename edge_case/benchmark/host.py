@@ -17,7 +17,8 @@ from edge_case.benchmark import machine, workload
 from edge_case.runtime import benchmark_report as report
 from edge_case.runtime import engines
 from edge_case.runtime.bundle import Bundle, load
-from edge_case.runtime.manifest import Format, read_manifest
+from edge_case.runtime.graphs import as_planes, relative_error
+from edge_case.runtime.manifest import Format, Manifest, read_manifest
 from edge_case.runtime.progress import Progress, silent
 
 _WARM_UP, _TIMED = 10, 50
@@ -54,7 +55,7 @@ def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) ->
     importlib.import_module(f"{engines.__name__}.{held.engine}")  # An app has no such cost.
     memory_before, start = machine.peak_memory_mb(), perf_counter()
     bundle = load(folder, held.engine, threads, held.precision)
-    parity = _check_reference(bundle, folder, held.parity.tolerance)
+    parity = check_reference(bundle.graphs.engine, bundle.manifest, folder, held.parity.tolerance)
     load_ms = round(1000 * (perf_counter() - start), 3)
 
     adaptations = [_time_adaptation(bundle, count) for count in counts]
@@ -93,16 +94,18 @@ def _time_adaptation(bundle: Bundle, photos: int) -> report.AdaptationTime:
     )
 
 
-def _check_reference(bundle: Bundle, folder: Path, tolerance: float) -> report.ReferenceCheck:
-    vectors = safetensors.numpy.load_file(bundle.manifest.reference.verify(folder))
-    image = vectors["image"].transpose(2, 0, 1)[None].astype(np.float32, order="C")
+def check_reference(
+    engine: engines.Engine, manifest: Manifest, folder: Path, tolerance: float
+) -> report.ReferenceCheck:
+    """Run each graph once, against the reference vectors of the bundle in `folder`."""
+    vectors = safetensors.numpy.load_file(manifest.reference.verify(folder))
+    image = as_planes(vectors["image"])
     errors = []
-    for graph, signature in bundle.manifest.graphs.items():
+    for graph, signature in manifest.graphs.items():
         rows = [vectors[f"{graph}.{tensor.name}"][None] for tensor in signature.inputs[1:]]
-        outputs = bundle.graphs.engine.run(graph, [image, *rows])
+        outputs = engine.run(graph, [image, *rows])
         for tensor, output in zip(signature.outputs, outputs, strict=True):
-            expected = vectors[f"{graph}.{tensor.name}"]
-            errors.append(np.abs(output - expected).max() / max(np.abs(expected).max(), 1e-12))
+            errors.append(relative_error(output, vectors[f"{graph}.{tensor.name}"]))
     error = float(np.max(errors))
     return report.ReferenceCheck(
         error=error if math.isfinite(error) else None,

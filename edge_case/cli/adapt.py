@@ -16,6 +16,7 @@ def adapt(
     photos: Annotated[Path, Argument(help="A folder with a folder of photos for each class.")],
     out: Annotated[Path, Option(help="The profile's file. An earlier profile is replaced.")],
     engine: options.Engine = None,
+    precision: options.Precision = None,
     head: options.Head = None,
     passes: options.Passes = None,
     strength: options.Strength = None,
@@ -25,7 +26,7 @@ def adapt(
     """Learn the classes in a folder of photos, and save them as a profile."""
     check_replaceable(out)
     with terminal.progress_bar() as progress:
-        loaded = edge_case.load(bundle, engine, threads)
+        loaded = edge_case.load(bundle, engine, threads, precision)
         start = time.perf_counter()
         profile = loaded.adapt(
             photos, passes=passes, head=head, strength=strength, progress=progress

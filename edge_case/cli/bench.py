@@ -47,7 +47,7 @@ def bench(
         terminal.print_json(report.model_dump(mode="json"))
     else:
         _print(report)
-    if failed := [run.engine for run in report.runs if not run.parity.passed]:
+    if failed := [f"{run.engine} {run.precision}" for run in report.runs if not run.parity.passed]:
         raise EdgeCaseError(f"On this device, {failed[0]} does not reproduce the model's outputs.")
 
 

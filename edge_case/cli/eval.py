@@ -24,6 +24,7 @@ def eval_(
     episodes: Annotated[int, Option(help="For each domain.")] = _DEFAULT.episodes,
     seed: int = _DEFAULT.seed,
     engine: options.Engine = None,
+    precision: options.Precision = None,
     head: options.Head = None,
     passes: options.Passes = None,
     strength: options.Strength = None,
@@ -35,7 +36,7 @@ def eval_(
         way=way, shot=shot, queries=queries, strangers=strangers, episodes=episodes, seed=seed
     )
     with terminal.progress_bar() as progress:
-        loaded = edge_case.load(bundle, engine, threads)
+        loaded = edge_case.load(bundle, engine, threads, precision)
         settings = read_recipe(
             None, loaded.manifest.defaults, head=head, passes=passes, strength=strength
         )
@@ -56,8 +57,8 @@ def _print(result: Evaluation) -> None:
             ("Mixed", f"{mixed.way}/{mixed.shot}/{mixed.queries}", mixed),
         ]
     terminal.print_line(
-        f"{result.protocol.episodes} episodes a domain on {result.engine}, with the "
-        f"{result.settings.head} head. Percent, with 95% intervals."
+        f"{result.protocol.episodes} episodes a domain on {result.engine} {result.precision}, "
+        f"with the {result.settings.head} head. Percent, with 95% intervals."
     )
     terminal.print_line()
     terminal.print_table(

@@ -21,10 +21,17 @@ def export(
     ] = None,
     size: Annotated[int | None, Option(help="Pixels a side. By default the model's.")] = None,
     precision: Annotated[
-        str | None, Option(help="By default fp16 for Core ML, and fp32 for the others.")
+        str | None,
+        Option(
+            help="Some of fp32,fp16,int8. By default fp16 for Core ML, and fp32 for the others."
+        ),
     ] = None,
     data: Annotated[
-        Path | None, Option(help="Folders of photos to check parity on. By default generated.")
+        Path | None,
+        Option(help="Folders of photos to check parity and accuracy on. int8 needs them."),
+    ] = None,
+    episodes: Annotated[
+        int | None, Option(help="For checking the accuracy of fp16 and int8. By default 12.")
     ] = None,
     ios: Annotated[
         int | None, Option(help="16, the default, or 18 for one package with shared weights.")
@@ -40,20 +47,24 @@ def export(
         from edge_case import export as exporter
         from edge_case.model import load_model
 
-        engines = None if to is None else [name.strip() for name in to.split(",")]
         settings = read_recipe(
             recipe,
             exporter.ExportRecipe(),
-            to=engines,
+            to=_listed(to),
             size=size,
-            precision=precision,
+            precision=_listed(precision),
             data=data,
+            episodes=episodes,
             ios=ios,
         )
         manifest = exporter.export(load_model(model), out, settings, progress=progress)
     if as_json:
         terminal.print_json(manifest.model_dump(mode="json"))
     else:
-        print_bundle(manifest)
+        print_bundle(manifest, out)
         terminal.print_line()
         terminal.print_line(f"Wrote {out}")
+
+
+def _listed(names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",")]

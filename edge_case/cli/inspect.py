@@ -7,6 +7,7 @@ import numpy as np
 from typer import Argument, Option
 
 from edge_case.cli import options, terminal
+from edge_case.evaluation.precision import AccuracyChange
 from edge_case.runtime import profile_file
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import InvalidInput
@@ -40,12 +41,12 @@ def inspect(
     if as_json:
         terminal.print_json({"bundle": manifest.model_dump(mode="json"), "profile": summary})
         return
-    print_bundle(manifest)
+    print_bundle(manifest, bundle)
     if summary is not None:
         _print_profile(summary)
 
 
-def print_bundle(manifest: Manifest) -> None:
+def print_bundle(manifest: Manifest, folder: Path) -> None:
     """The model, and how each format was checked."""
     model, defaults = manifest.model, manifest.defaults
     gammas, _, _, embedding = (output.shape[-1] for output in manifest.graphs["context"].outputs)
@@ -56,7 +57,7 @@ def print_bundle(manifest: Manifest) -> None:
             ("Identity", model.identity),
             (
                 "Vectors",
-                f"{gammas:,} gammas at {len(model.sites)} sites, embedding of {embedding:,}",
+                f"{gammas:,} gammas in {len(model.sites)} spans, embedding of {embedding:,}",
             ),
             (
                 "Defaults",
@@ -79,19 +80,28 @@ def print_bundle(manifest: Manifest) -> None:
             for held in manifest.formats
         ),
     )
-    if notes := [note for held in manifest.formats for note in _notes(held)]:
+    if notes := [note for held in manifest.formats for note in _notes(held, folder)]:
         terminal.print_line()
-    for note in notes:
+    for note in dict.fromkeys(notes):
         terminal.print_line(note)
 
 
-def _notes(held: Format) -> list[str]:
-    notes = []
+def _notes(held: Format, folder: Path) -> list[str]:
+    name, notes = f"{held.engine} {held.precision}", []
     for graph, delegation in (held.delegation or {}).items():
         left_out = ", ".join(f"{count} x {name}" for name, count in delegation.left_out.items())
         notes.append(
-            f"{graph}: XNNPACK calls: {delegation.calls}, left out: {left_out or 'nothing'}"
+            f"{held.precision} {graph}: XNNPACK calls: {delegation.calls}, "
+            f"left out: {left_out or 'nothing'}"
         )
+    if change := AccuracyChange.read(folder, held):
+        notes.append(
+            f"{name}: few-shot accuracy changes by {change.alone:+} points over {change.episodes} "
+            f"episodes; {change.taught_at_fp32:+} if taught at fp32, and "
+            f"{change.asked_at_fp32:+} if asked at fp32."
+        )
+    elif held.precision != "fp32":
+        notes.append(f"{name}: accuracy was not measured. --precision with --data measures it.")
     if held.parity.checked_with == "interpreter":
         notes.append(
             "Core ML itself did not run, as that needs macOS. The saved package's operations ran "

@@ -17,6 +17,9 @@ Engine = Annotated[
     str | None,
     Option(help="executorch, onnx or coreml. By default the first that can run the bundle here."),
 ]
+Precision = Annotated[
+    str | None, Option(help="fp32, fp16 or int8. By default the bundle's first for the engine.")
+]
 Threads = Annotated[int | None, Option(help="Threads for the engine. By default it chooses.")]
 Head = Annotated[str | None, Option(help=f"One of {', '.join(FIT)}. By default the model's.")]
 Passes = Annotated[int | None, Option(help="Passes over the photos. By default the model's.")]

@@ -16,6 +16,7 @@ def predict(
     profile: Annotated[Path, Argument(help="A file that `adapt` or an app wrote.")],
     images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Photos, or folders of them.")],
     engine: options.Engine = None,
+    precision: options.Precision = None,
     threads: options.Threads = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -27,7 +28,7 @@ def predict(
     ]
     results = []
     with terminal.progress_bar() as progress:
-        learned = edge_case.load(bundle, engine, threads).load_profile(profile)
+        learned = edge_case.load(bundle, engine, threads, precision).load_profile(profile)
         for path in paths:
             results.append((path, learned.predict(path)))
             progress("Predicting", len(results), len(paths))

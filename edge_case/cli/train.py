@@ -18,7 +18,9 @@ def train(
         str | None, Option("--from", help="`base`, `small` or a checkpoint, to specialise it.")
     ] = None,
     backbone: Annotated[str | None, Option(help="A timm name. By default efficientnet_b0.")] = None,
-    adapter: Annotated[str | None, Option(help="By default case.")] = None,
+    adapter: Annotated[
+        str | None, Option(help="case, the default, se, film, tri-m or none.")
+    ] = None,
     size: Annotated[int | None, Option(help="Pixels a side. By default 224.")] = None,
     episodes: Annotated[int | None, Option(help="By default 2000, over all processes.")] = None,
     seed: Annotated[int | None, Option(help="By default 0.")] = None,

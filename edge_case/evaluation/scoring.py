@@ -116,11 +116,7 @@ def evaluate(
 def fit_on(trial: Trial, embed: Callable[[Path], Floats], head: HeadName) -> heads.Head:
     """The head called `head`, fitted on a frozen embedder. Class k is the label `str(k)`."""
     embeddings = np.array([list(map(embed, paths)) for paths in trial.context.values()])
-    way, shot, size = embeddings.shape
-    classes = np.arange(way, dtype=np.int32).repeat(shot)
-    return heads.FIT[head](
-        heads.Examples(embeddings.reshape(-1, size), classes, embeddings.mean(1))
-    )
+    return heads.FIT[head](heads.Examples.balanced(embeddings))
 
 
 def accuracy_on(trial: Trial, embed: Callable[[Path], Floats], head: heads.Head) -> float:

@@ -2,18 +2,23 @@
 
 import copy
 import os
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 import torch
+from torch import nn
 
-from edge_case.export import backends, parity, reference
+from edge_case.export import accuracy, backends, int8, parity, reference
 from edge_case.export.recipe import ExportRecipe
 from edge_case.export.split import split
+from edge_case.model import own_network
+from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model
 from edge_case.runtime import manifest, schema
 from edge_case.runtime.errors import InvalidInput
-from edge_case.runtime.manifest import EngineName, File, Format, Manifest, Precision
+from edge_case.runtime.graphs import Graphs
+from edge_case.runtime.manifest import EngineName, File, Format, Manifest
 from edge_case.runtime.progress import Progress, silent
 from edge_case.runtime.staging import staged_bundle
 
@@ -30,34 +35,33 @@ def export(
     Every file is loaded again and compared with the model. On any failure, `out` stays as it was.
     """
     recipe = recipe or ExportRecipe()
-    targets = {engine: _precision(engine, recipe.precision) for engine in recipe.to}
-    model = _prepared(model, recipe)
-    steps = 1 + 2 * len(targets)
-    with staged_bundle(Path(out)) as folder:
+    if "int8" in recipe.precision and recipe.data is None:
+        raise InvalidInput(
+            "int8 is calibrated, and its accuracy checked, on photos like your users'. "
+            "Give folders of them as --data."
+        )
+    model, targets, gate = _prepared(model, recipe), recipe.targets(), None
+    if recipe.data is not None and set(recipe.precision) - {"fp32"}:
+        gate = accuracy.Gate(model, recipe.data, recipe.episodes)
+    steps = 1 + len(targets)
+    with staged_bundle(Path(out)) as root:
         progress("Running the PyTorch model", 0, steps)
         graphs = split(model)
         expected = reference.compute(
             model, graphs, reference.load_task(recipe.data, model.config.size)
         )
+        full = rounded = _folded(model)
+        if gate is not None and "int8" in recipe.precision:
+            rounded = int8.rounded(full, gate.calibration())
         formats: list[Format] = []
-        for engine, precision in targets.items():
-            progress(f"Writing {engine}", 1 + 2 * len(formats), steps)
-            earlier = _files(folder)
-            written = backends.write(engine, backends.Job(graphs, folder, precision, recipe.ios))
-            progress(f"Checking {engine}", 2 + 2 * len(formats), steps)
-            formats.append(
-                Format(
-                    engine=engine,
-                    precision=precision,
-                    entries=written.entries,
-                    files=tuple(File.of(path, folder) for path in sorted(_files(folder) - earlier)),
-                    exporter={name: version(name) for name in ("edge-case", *written.packages)},
-                    minimum_ios=written.minimum_ios,
-                    delegation=written.delegation,
-                    parity=parity.check_files(engine, precision, folder, written.entries, expected),
-                )
-            )
-        vectors = folder / "reference.safetensors"
+        for engine, precision in targets:
+            progress(f"Writing and checking {engine} {precision}", 1 + len(formats), steps)
+            folder = root / precision if len(set(recipe.precision)) > 1 else root
+            folder.mkdir(exist_ok=True)
+            source = rounded if precision == "int8" else full
+            job = backends.Job(source, folder, precision, recipe.ios)
+            formats.append(_write(engine, job, root, expected, gate))
+        vectors = root / "reference.safetensors"
         vectors.write_bytes(expected.to_bytes())
         result = Manifest(
             model=_describe(model),
@@ -65,20 +69,67 @@ def export(
             graphs=graphs.signatures,
             defaults=model.config.defaults,
             formats=tuple(formats),
-            reference=File.of(vectors, folder),
+            reference=File.of(vectors, root),
         )
-        (folder / manifest.FILE_NAME).write_bytes(schema.encode_json(result))
+        (root / manifest.FILE_NAME).write_bytes(schema.encode_json(result))
     progress("Exported", steps, steps)
     return result
 
 
-def _precision(engine: EngineName, wanted: Precision | None) -> Precision:
-    available = backends.PRECISIONS[engine]
-    if wanted is not None and wanted not in available:
-        raise InvalidInput(
-            f"{engine} has no {wanted}. Choose {' or '.join(available)}, or leave {engine} out."
-        )
-    return wanted or available[0]
+def export_network(
+    network: nn.Module,
+    out: str | os.PathLike[str],
+    recipe: ExportRecipe | None = None,
+    *,
+    mean: Sequence[float] = (0.485, 0.456, 0.406),
+    std: Sequence[float] = (0.229, 0.224, 0.225),
+    normalize: bool = False,
+    progress: Progress = silent,
+) -> Manifest:
+    """Export a network of your own that has CaSE blocks in it, ours or the authors'.
+
+    It must map images (B, 3, H, W) to embeddings (B, D). The images are RGB from 0 to 1, less
+    `mean` and divided by `std`, which default to ImageNet's. `normalize` scales the embeddings to a
+    root mean square of 1. The size is the recipe's, or 224. `network` is left as it is.
+    """
+    if (len(mean), len(std)) != (3, 3) or min(std) <= 0:
+        raise InvalidInput("mean and std each need a value for R, G and B, and std's are positive.")
+    config = ModelConfig(backbone=type(network).__name__, normalize=normalize)
+    if recipe is not None and recipe.size is not None:
+        config = config.changed(size=recipe.size)
+    normalization = tuple(map(float, mean)), tuple(map(float, std))
+    model = own_network.model_of(network, config, normalization)
+    return export(model, out, recipe, progress=progress)
+
+
+def _write(
+    engine: EngineName,
+    job: backends.Job,
+    root: Path,
+    expected: reference.Reference,
+    gate: accuracy.Gate | None,
+) -> Format:
+    """One format, checked."""
+    earlier, name = _files(root), f"{engine} {job.precision}"
+    written = backends.write(engine, job)
+    entries = {
+        graph: entry.changed(path=(job.folder / entry.path).relative_to(root).as_posix())
+        for graph, entry in written.entries.items()
+    }
+    loaded, checked = parity.check_files(engine, job.precision, root, entries, expected)
+    if gate is not None and job.precision != "fp32":
+        change = gate.check(name, Graphs(loaded, expected.signatures))
+        (job.folder / change.file_name(engine)).write_text(change.model_dump_json() + "\n")
+    return Format(
+        engine=engine,
+        precision=job.precision,
+        entries=entries,
+        files=tuple(File.of(path, root) for path in sorted(_files(root) - earlier)),
+        exporter={package: version(package) for package in ("edge-case", *written.packages)},
+        minimum_ios=written.minimum_ios,
+        delegation=written.delegation,
+        parity=checked,
+    )
 
 
 def _prepared(model: Model, recipe: ExportRecipe) -> Model:
@@ -90,12 +141,18 @@ def _prepared(model: Model, recipe: ExportRecipe) -> Model:
     return model
 
 
+def _folded(model: Model) -> Model:
+    model = copy.deepcopy(model)
+    model.adapter.fold()
+    return model
+
+
 def _describe(model: Model) -> manifest.ModelInfo:
     return manifest.ModelInfo(
         identity=model.identity(),
         backbone=model.config.backbone,
         adapter=model.config.adapter.name,
-        sites=tuple(manifest.SiteInfo(**site._asdict()) for site in model.backbone.sites),
+        sites=tuple(manifest.SiteInfo(**span._asdict()) for span in model.adapter.layout),
     )
 
 

@@ -9,9 +9,10 @@ from edge_case.export.reference import Reference, run_task
 from edge_case.runtime import engines
 from edge_case.runtime.engines import Engine, Floats
 from edge_case.runtime.errors import EdgeCaseError
+from edge_case.runtime.graphs import relative_error
 from edge_case.runtime.manifest import EngineName, Entry, GraphName, Parity, Precision
 
-TOLERANCES: dict[Precision, float] = {"fp32": 1e-3, "fp16": 1e-1}
+TOLERANCES: dict[Precision, float] = {"fp32": 1e-3, "fp16": 1e-1, "int8": 3e-1}
 """The largest error allowed in an output, as a share of the reference's largest value."""
 
 
@@ -25,7 +26,7 @@ def check_files(
     folder: Path,
     entries: dict[GraphName, Entry],
     reference: Reference,
-) -> Parity:
+) -> tuple[Engine, Parity]:
     """Load what was written into `folder`, and check it."""
     loaded: Engine
     checked_with: Literal["runtime", "interpreter"]
@@ -42,7 +43,7 @@ def check_files(
             "runtime",
         )
     try:
-        return check(loaded, reference, TOLERANCES[precision], checked_with)
+        return loaded, check(loaded, reference, TOLERANCES[precision], checked_with)
     except EdgeCaseError as error:
         raise ParityError(
             f"The {engine} {precision} model failed its parity check, so no bundle was written. "
@@ -100,4 +101,4 @@ def _relative_error(name: str, actual: Floats, expected: Floats) -> float:
         raise ParityError(f"{name} is not finite.")
     if (actual.shape, actual.dtype) != (expected.shape, expected.dtype):
         raise ParityError(f"{name} is {actual.dtype} {actual.shape}, not float32 {expected.shape}.")
-    return float(np.abs(actual - expected).max() / max(np.abs(expected).max(), 1e-12))
+    return relative_error(actual, expected)

@@ -1,13 +1,19 @@
 """The settings of an export."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from edge_case.runtime.manifest import EngineName, Precision
 from edge_case.runtime.schema import Record
 from edge_case.runtime.settings import Size
+
+_USUAL: dict[EngineName, Precision] = {"coreml": "fp16"}
+
+
+def _as_several(value: object) -> object:
+    return () if value is None else (value,) if isinstance(value, str) else value
 
 
 class ExportRecipe(Record):
@@ -16,9 +22,21 @@ class ExportRecipe(Record):
     to: tuple[EngineName, ...] = Field(default=("executorch", "coreml", "onnx"), min_length=1)
     size: Size | None = None
     """The side of the input in pixels, if not the model's own."""
-    precision: Precision | None = None
-    """By default each format's usual one: fp16 for Core ML, and fp32 for the others."""
+    precision: Annotated[tuple[Precision, ...], BeforeValidator(_as_several)] = ()
+    """One or several. By default fp16 for Core ML, and fp32 for the others."""
     data: Path | None = None
-    """Folders of photos to check parity on. Without them, pictures are generated."""
+    """Folders of photos to check parity on, and the accuracy of each precision that is asked for.
+    Without them, parity is checked on generated pictures."""
+    episodes: int = Field(default=12, ge=2)
+    """For the check of accuracy."""
     ios: Literal[16, 18] = 16
     """The oldest iOS for Core ML. From 18, one package holds both graphs and shares the weights."""
+
+    def targets(self) -> list[tuple[EngineName, Precision]]:
+        """Each format to write, once."""
+        pairs: list[tuple[EngineName, Precision]] = [
+            (engine, precision)
+            for engine in self.to
+            for precision in self.precision or (_USUAL.get(engine, "fp32"),)
+        ]
+        return list(dict.fromkeys(pairs))

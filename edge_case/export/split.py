@@ -1,5 +1,6 @@
 """One model as two graphs of static shape, each for one photo."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,16 +9,36 @@ from torch import Tensor, nn
 from torch.export import ExportedProgram
 
 from edge_case.model.model import Model
+from edge_case.model.own_network import Unsplittable
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.manifest import GraphName, Signature, signatures
 
 
-class ContextGraph(nn.Module):
+class _Adapt(nn.Module):
     """Blends one photo into the context's statistics, and generates the gammas from the blend."""
 
     def __init__(self, model: Model) -> None:
         super().__init__()
         self.model = model
+
+    def forward(
+        self, image: Tensor, site_means: Tensor, site_weight: Tensor, strength: Tensor
+    ) -> tuple[Tensor, ...]:
+        earlier = (1.0 - site_weight) * site_means
+
+        def blend(span: slice, own: Tensor) -> Tensor:
+            # A slice of everything would be left outside ExecuTorch 1.5's delegate.
+            return (earlier if own.shape == earlier.shape else earlier[:, span]) + site_weight * own
+
+        return self.model.adapt(image, blend, strength)
+
+
+class ContextGraph(nn.Module):
+    """Adapts on one photo, and updates the mean of its class."""
+
+    def __init__(self, adapt: nn.Module) -> None:
+        super().__init__()
+        self.adapt = adapt
 
     def forward(
         self,
@@ -28,10 +49,7 @@ class ContextGraph(nn.Module):
         class_weight: Tensor,
         strength: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        earlier = (1.0 - site_weight) * site_means
-        gammas, photo_means, embedding = self.model.adapt(
-            image, lambda span, own: earlier[:, span] + site_weight * own, strength
-        )
+        gammas, photo_means, embedding = self.adapt(image, site_means, site_weight, strength)
         return gammas, photo_means, class_mean + class_weight * (embedding - class_mean), embedding
 
 
@@ -46,6 +64,17 @@ class InferenceGraph(nn.Module):
         return (self.model.embed(image, gammas),)
 
 
+class _InHalf(nn.Module):
+    """Computes in fp16, between float32 inputs and outputs."""
+
+    def __init__(self, inner: nn.Module) -> None:
+        super().__init__()
+        self.inner = copy.deepcopy(inner).half()
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return tuple(output.float() for output in self.inner(*(x.half() for x in inputs)))
+
+
 @dataclass(frozen=True)
 class Split:
     """The two graphs in PyTorch. It is an `Engine`, so the runtime can adapt with it."""
@@ -56,18 +85,28 @@ class Split:
     def trace(self, graph: GraphName) -> ExportedProgram:
         """A new trace of one graph. Exporters change the program that they are given."""
         inputs = tuple(torch.ones(tensor.shape) for tensor in self.signatures[graph].inputs)
-        with torch.no_grad():
-            return torch.export.export(self.modules[graph], inputs)
+        try:
+            with torch.no_grad():
+                return torch.export.export(self.modules[graph], inputs)
+        except Exception as error:  # What is raised depends on the code that is traced.
+            cause = str(error).strip().partition("\n")[0]
+            raise Unsplittable(
+                f"torch.export cannot trace it, as when it branches on a tensor's values ({cause})"
+            ) from error
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
         with torch.no_grad():
             return [output.numpy() for output in self.modules[graph](*map(torch.tensor, inputs))]
 
 
-def split(model: Model) -> Split:
-    """The context graph and the inference graph of `model`."""
+def split(model: Model, *, half: bool = False) -> Split:
+    """The context graph and the inference graph of `model`. The class mean is always fp32."""
+    adapt: nn.Module = _Adapt(model)
+    inference: nn.Module = InferenceGraph(model)
+    if half:
+        adapt, inference = _InHalf(adapt), _InHalf(inference)
     sizes = (model.adapter.gamma_size, model.adapter.statistics_size, model.backbone.embedding_size)
     return Split(
-        {"context": ContextGraph(model).eval(), "inference": InferenceGraph(model).eval()},
+        {"context": ContextGraph(adapt).eval(), "inference": inference.eval()},
         signatures(model.config.size, *sizes),
     )

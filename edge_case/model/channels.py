@@ -1,8 +1,13 @@
-"""Normalisation across channels, written in the few operators that every delegate takes."""
+"""Means and normalisations, written in the few operators that every delegate takes."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
+from torch.nn.functional import conv2d, group_norm, linear
+
+
+def spatial_mean(x: Tensor) -> Tensor:
+    """(B, C, H, W) to (B, C, 1, 1). XNNPACK takes a mean only with `keepdim`."""
+    return x if x.shape[2:] == (1, 1) else x.mean((2, 3), keepdim=True)
 
 
 class Rescale(nn.Module):
@@ -25,3 +30,27 @@ class Rescale(nn.Module):
         if self.centre:
             x = x - linear(x, self.average)
         return x * torch.rsqrt(linear(x * x, self.average, self.epsilon))
+
+
+class GroupNorm(nn.Module):
+    """`nn.GroupNorm`, which XNNPACK lacks. Exporters are given it in means and convolutions."""
+
+    average: Tensor
+
+    def __init__(self, groups: int, channels: int, epsilon: float = 1e-5) -> None:
+        super().__init__()
+        self.groups, self.epsilon = groups, epsilon
+        self.weight = nn.Parameter(torch.ones(1, channels, 1, 1))
+        self.bias = nn.Parameter(torch.zeros(1, channels, 1, 1))
+        average = torch.full((channels, channels // groups, 1, 1), groups / channels)
+        self.register_buffer("average", average, persistent=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not torch.compiler.is_exporting():
+            weight, bias = self.weight.flatten(), self.bias.flatten()
+            return group_norm(x, self.groups, weight, bias, self.epsilon)
+        x = x - self._group_mean(x)
+        return x * (torch.rsqrt(self._group_mean(x * x) + self.epsilon) * self.weight) + self.bias
+
+    def _group_mean(self, x: Tensor) -> Tensor:
+        return conv2d(spatial_mean(x), self.average, groups=self.groups)

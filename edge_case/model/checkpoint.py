@@ -14,13 +14,14 @@ from edge_case.runtime import atomic, tensor_file
 from edge_case.runtime.errors import DamagedFile
 from edge_case.runtime.schema import Sealed, Sha256
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LARGEST = 2 << 30
 
 
 class _Header(Sealed):
     format: Literal["edge-case-checkpoint"] = "edge-case-checkpoint"
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
+    """Version 2 added keys to `config.adapter`. Their defaults are what version 1 meant."""
     config: ModelConfig
     backbone_sha256: Sha256
 

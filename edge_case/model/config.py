@@ -7,15 +7,26 @@ from pydantic import Field
 from edge_case.runtime.schema import Record
 from edge_case.runtime.settings import Defaults, Size
 
-AdapterName = Literal["case"]
-
 
 class AdapterConfig(Record):
-    """Which adapter a model has. The defaults are those of the CaSE authors' released model."""
+    """Which adapter a model has. The defaults are those of each adapter's authors."""
 
-    name: AdapterName = "case"
+    name: str = "case"
+    skip: tuple[str, ...] = ()
+    """Sites to leave out, by name or by a pattern such as `blocks.0.*`."""
+
     reduction: int = Field(default=64, ge=1)
     min_units: int = Field(default=16, ge=1)
+    """A site's hidden width is `max(min_units, channels // reduction)`."""
+    standardize: bool = True
+    """Whether CaSE standardises a site's mean across its channels."""
+    output: Literal["sigmoid", "linear"] = "sigmoid"
+
+    domains: int | None = Field(default=None, ge=1)
+    """How many domains tri-M has tables for. Training counts them."""
+    gate: Literal["hard", "soft"] = "hard"
+    fusion: Literal["channel", "scalar", "average", "none"] = "channel"
+    """How tri-M weighs its specific part against its cooperative one. `none` drops the latter."""
 
 
 class ModelConfig(Record):

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from edge_case.model import backbones
-from edge_case.model.adapters import ADAPTERS, Adapted, Pool
+from edge_case.model import adapters, backbones
+from edge_case.model.adapters import Adapted, Adapter, Pool
 from edge_case.model.channels import Rescale
 from edge_case.model.config import ModelConfig
 from edge_case.runtime.images import Pixels
@@ -21,30 +21,44 @@ class Model(nn.Module):
     pixel_mean: Tensor
     pixel_scale: Tensor
 
-    def __init__(self, config: ModelConfig, backbone_weights: backbones.Weights) -> None:
+    def __init__(
+        self,
+        config: ModelConfig,
+        backbone_weights: backbones.Weights,
+        *,
+        backbone: backbones.Backbone | None = None,
+        adapter: Adapter | None = None,
+    ) -> None:
+        """A `backbone` or an `adapter` that is given stands in for the one that `config` names."""
         super().__init__()
-        self.config = config
         self.backbone_weights = backbone_weights
         """The weights as timm has them, before any folding."""
-        self.backbone = backbones.build(
+        self.backbone = backbone or backbones.build(
             config.backbone, backbone_weights, pooled_site=config.pooled_site
         )
-        self.adapter = ADAPTERS[config.adapter.name](self.backbone.sites, config.adapter)
+        self.adapter = adapter or adapters.build(config.adapter, self.backbone.sites)
+        if not self.adapter.uses_context:
+            config = config.changed(defaults=config.defaults.changed(passes=1))
+        self.config = config
         self.finish = (
             Rescale(self.backbone.embedding_size, centre=False)
             if config.normalize
             else nn.Identity()
         )
-        mean, std = 255 * torch.tensor(backbones.normalization(config.backbone)).view(2, 1, 3, 1, 1)
+        mean, std = 255 * torch.tensor(self.backbone.normalization).view(2, 1, 3, 1, 1)
         self.register_buffer("pixel_mean", mean.clone(), persistent=False)
         self.register_buffer("pixel_scale", 1 / std, persistent=False)
         self.eval()
 
     def forward(self, images: Tensor, context: int | None = None, strength: float = 1.0) -> Adapted:
         """Adapt on the first `context` images as one batch, as the paper does, and embed all."""
-        return self.adapt(
-            images, lambda _, means: means[:context].mean(0, keepdim=True), torch.tensor(strength)
+        adapted = self.adapt(
+            images[:context], lambda _, means: means.mean(0, keepdim=True), torch.tensor(strength)
         )
+        if len(queries := images[len(adapted.embeddings) :]) == 0:
+            return adapted
+        embeddings = torch.cat([adapted.embeddings, self.embed(queries, adapted.gammas)])
+        return adapted._replace(embeddings=embeddings)
 
     def adapt(self, images: Tensor, pool: Pool, strength: Tensor) -> Adapted:
         """Generate gammas from the statistics that `pool` gives, and embed `images` under them."""
@@ -66,11 +80,14 @@ class Model(nn.Module):
         description = {
             "backbone": fingerprint(self.backbone_weights),
             "adapter": [self.config.adapter.name, fingerprint(self.adapter.state_dict())],
-            "sites": self.backbone.sites,
+            "sites": self.adapter.sites,
             "size": self.config.size,
-            "normalization": backbones.normalization(self.config.backbone),
+            "normalization": self.backbone.normalization,
             "normalize": self.config.normalize,
         }
+        # The options that neither the weights' shapes nor the sites show.
+        unseen = {"standardize", "output", "gate"}
+        description |= self.config.adapter.model_dump(include=unseen, exclude_defaults=True)
         return hashlib.sha256(json.dumps(description).encode()).hexdigest()
 
     def _normalized(self, images: Tensor) -> Tensor:

@@ -1,6 +1,6 @@
 """Import a checkpoint of github.com/mpatacchiola/contextual-squeeze-and-excitation.
 
-The CaSE authors' files record no architecture, so it is read off the tensors' order and shapes.
+The CaSE authors' files record no architecture, so it is read off the tensors' names and shapes.
 """
 
 import pickle
@@ -18,7 +18,6 @@ from edge_case.model.model import Model
 from edge_case.runtime.errors import DamagedFile, InvalidInput, storage_errors
 from edge_case.runtime.quiet import quiet
 
-_BACKBONE = "efficientnet_b0"
 _GENERATOR_KEY = re.compile(r"(.+)\.gamma_generator\.(\w+)\.(weight|bias)")
 # The repository names a generator's layers, and the paper's listing numbers them.
 _LAYERS = {
@@ -29,27 +28,34 @@ _LAYERS = {
     "2": "second",
     "4": "last",
 }
+_BACKBONES = {
+    "features": "efficientnet_b0",
+    "conv1": "resnet18",
+    "root": "resnetv2_50x1_bit",
+}
+"""By the first part of a file's first key."""
 
 
 def import_checkpoint(path: Path) -> Model:
     """The model in `path`, with its authors' gammas and embeddings. No pickled code is run."""
     generators: dict[str, dict[str, Tensor]] = {}
-    others: list[Tensor] = []
+    others: dict[str, Tensor] = {}
     for key, tensor in _read(path).items():
         if (match := _GENERATOR_KEY.fullmatch(key)) and match[2] in _LAYERS:
             generators.setdefault(match[1], {})[f"{_LAYERS[match[2]]}.{match[3]}"] = tensor
         elif not key.endswith("num_batches_tracked"):
-            others.append(tensor)
+            others[key] = tensor
     if not generators:
         raise InvalidInput(f"{path} has no CaSE blocks: no key has 'gamma_generator' in it.")
 
+    backbone, weights = _backbone(others, path)
     config = ModelConfig(
-        backbone=_BACKBONE,
+        backbone=backbone,
         adapter=_adapter_config(generators, path),
-        pooled_site=any(site.startswith("avgpool") for site in generators),
+        pooled_site=any(site.startswith(("avgpool", "adapter_last")) for site in generators),
         normalize=False,
     )
-    model = Model(config, _backbone_weights(others, path))
+    model = Model(config, weights)
     try:
         model.adapter.load_state_dict(
             {
@@ -61,7 +67,7 @@ def import_checkpoint(path: Path) -> Model:
     except RuntimeError as error:
         raise InvalidInput(
             f"The {len(generators)} CaSE blocks in {path} do not fit the "
-            f"{len(model.backbone.sites)} sites of {_BACKBONE}."
+            f"{len(model.backbone.sites)} sites of {backbone}."
         ) from error
     return model
 
@@ -94,13 +100,32 @@ def _read(path: Path) -> Mapping[str, Tensor]:
     return {str(key).removeprefix("module."): tensor for key, tensor in weights.items()}
 
 
-def _backbone_weights(tensors: list[Tensor], path: Path) -> backbones.Weights:
-    """torchvision and timm name EfficientNet's tensors differently, but list them alike."""
-    template = backbones.untrained(_BACKBONE)
-    names = [name for name in template if not name.endswith("num_batches_tracked")]
-    if [tensor.shape for tensor in tensors] != [template[name].shape for name in names]:
-        raise InvalidInput(f"The backbone in {path} is not supported. It must be {_BACKBONE}.")
-    return {**template, **dict(zip(names, tensors, strict=True))}
+def _backbone(tensors: Mapping[str, Tensor], path: Path) -> tuple[str, backbones.Weights]:
+    """The backbone's name, and its weights under timm's names."""
+    if name := _BACKBONES.get(next(iter(tensors), "").partition(".")[0]):
+        template = backbones.untrained(name)
+        shapes = {key: value.shape for key, value in template.items() if value.ndim}
+        # torchvision and timm list their tensors alike, whatever they call them.
+        keys = map(_bit_key, tensors) if name == _BACKBONES["root"] else shapes
+        weights = dict(zip(keys, tensors.values(), strict=False))
+        if len(weights) == len(tensors) and {k: v.shape for k, v in weights.items()} == shapes:
+            return name, {**template, **weights}
+    raise InvalidInput(
+        f"The backbone in {path} is not supported. It must be one of: "
+        f"{', '.join(_BACKBONES.values())}."
+    )
+
+
+def _bit_key(key: str) -> str:
+    key = re.sub(
+        r"body\.block(\d+)\.unit(\d+)",
+        lambda match: f"stages.{int(match[1]) - 1}.blocks.{int(match[2]) - 1}",
+        key,
+    )
+    renamed = {"root": "stem", "head.gn": "norm", "gn": "norm", "downsample": "downsample.conv"}
+    for theirs, timms in renamed.items():
+        key = key.replace(theirs, timms)
+    return key
 
 
 def _adapter_config(generators: Mapping[str, Mapping[str, Tensor]], path: Path) -> AdapterConfig:

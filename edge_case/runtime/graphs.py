@@ -52,10 +52,8 @@ class Graphs:
         return self._run("inference", pixels, (gammas,))[0]
 
     def _run(self, graph: GraphName, pixels: Pixels, vectors: Sequence[ArrayLike]) -> list[Floats]:
-        # ExecuTorch reads any layout as contiguous, with no error, so the order is forced here.
-        image = pixels.transpose(2, 0, 1)[None].astype(np.float32, order="C")
         rows = [np.array(vector, np.float32).reshape(1, -1) for vector in vectors]
-        outputs = [output.ravel() for output in self.engine.run(graph, [image, *rows])]
+        outputs = [output.ravel() for output in self.engine.run(graph, [as_planes(pixels), *rows])]
         for tensor, output in zip(self._signatures[graph].outputs, outputs, strict=True):
             if not np.isfinite(output).all():
                 raise EdgeCaseError(
@@ -63,3 +61,13 @@ class Graphs:
                     "If the bundle is fp16, the model overflows: export it at fp32."
                 )
         return outputs
+
+
+def as_planes(pixels: Pixels) -> Floats:
+    """A graph's image. ExecuTorch reads any layout as contiguous, so the order is forced here."""
+    return pixels.transpose(2, 0, 1)[None].astype(np.float32, order="C")
+
+
+def relative_error(actual: Floats, expected: Floats) -> float:
+    """The largest error, as a share of the largest expected value."""
+    return float(np.abs(actual - expected).max() / max(np.abs(expected).max(), 1e-12))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from PIL import Image
 from torch import Tensor
 
@@ -26,6 +27,8 @@ class Episode(NamedTuple):
     """The first `way * shot` photos are the context."""
     anchored: bool = False
     """Whether these are ordinary photos, which the adapter should leave alone."""
+    domains: Tensor | None = None
+    """(1, M): each training domain's share of the classes."""
 
 
 def training_episode(
@@ -36,11 +39,16 @@ def training_episode(
     way = int(rng.integers(2, recipe.max_way + 1, 2).max())
     anchors = [domain for domain in domains if domain.name in recipe.anchor_domains]
     if anchors and rng.random() < recipe.detail_share:
-        classes, anchored = _close_ups(anchors, way, rng), True
+        # Classes that only colour and texture tell apart: each is views of parts of one photo.
+        close = Look(closest=rng.uniform(0.2, 0.5), grey=rng.random() < 0.4)
+        drawn = draw_classes([anchors[int(rng.integers(len(anchors)))]], way, rng)
+        classes = [(photos[:1] * _MOST_PHOTOS_A_CLASS, close) for _, photos in drawn]
+        anchored = True
     else:
         sources = _draw_domains(domains, recipe, rng)
         looks = {domain.name: Look.draw(rng, recipe.altered_share) for domain in sources}
-        classes = [(photos, looks[of.name]) for of, photos in draw_classes(sources, way, rng)]
+        drawn = draw_classes(sources, way, rng)
+        classes = [(photos, looks[domain.name]) for domain, photos in drawn]
         anchored = all(name in recipe.anchor_domains and looks[name] == Look() for name in looks)
     depth = min(
         _MOST_PHOTOS_A_CLASS,
@@ -57,7 +65,8 @@ def training_episode(
         for turn in range(depth)
         for photos, look in classes
     ]
-    return Episode(as_batch(pixels), len(classes), int(rng.integers(1, depth)), anchored)
+    shares = torch.tensor([[sum(of is one for of, _ in drawn) / len(drawn) for one in domains]])
+    return Episode(as_batch(pixels), len(classes), int(rng.integers(1, depth)), anchored, shares)
 
 
 def validation_episode(domain: Domain, size: int, rng: np.random.Generator) -> Episode:
@@ -76,12 +85,3 @@ def _draw_domains(
     count = min(len(domains), int(rng.integers(2, 5)) if rng.random() < recipe.mixed_share else 1)
     chosen = rng.choice(len(domains), count, replace=False, p=weights / weights.sum())
     return [domains[index] for index in chosen]
-
-
-def _close_ups(
-    domains: Sequence[Domain], way: int, rng: np.random.Generator
-) -> list[tuple[list[Path], Look]]:
-    """Classes that only colour and texture tell apart: each is views of parts of one photo."""
-    look = Look(closest=rng.uniform(0.2, 0.5), grey=rng.random() < 0.4)
-    drawn = draw_classes([domains[int(rng.integers(len(domains)))]], way, rng)
-    return [(photos[:1] * _MOST_PHOTOS_A_CLASS, look) for _, photos in drawn]

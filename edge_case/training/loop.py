@@ -11,7 +11,7 @@ import torch
 from torch.utils.data import DataLoader, Dataset
 
 from edge_case.evaluation.domains import Domain, load_domains
-from edge_case.model import Model, ModelConfig, backbones, load_model, save_checkpoint
+from edge_case.model import Model, ModelConfig, adapters, backbones, load_model, save_checkpoint
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.progress import Progress, silent
 from edge_case.training.episodes import Episode, training_episode
@@ -42,7 +42,9 @@ def train(
     files = RunFiles(Path(out), _fingerprint(recipe, [*domains, *held_out]))
     with join_group() as group:
         state = group.from_first(files.load)
-        model = _starting_model(recipe)
+        model = _starting_model(recipe, len(domains))
+        if not list(model.adapter.parameters()):
+            recipe = recipe.changed(episodes=1)  # Only the head's constants are left to fit.
         learner, validator = Learner(model, recipe, group), Validator(model, held_out, recipe)
         if state.episodes:
             learner.restore(state.tensors)
@@ -71,24 +73,29 @@ def train(
                 files.save(state)
     if group.rank > 0:
         return None
-    model.adapter.load_state_dict(state.tensors["best"])
+    model.adapter.load_state_dict(state.tensors.get("best", {}))
     _calibrate(model, validator, recipe.strengths, state, progress)
     save_checkpoint(model, out, with_backbone=recipe.store_backbone)
     files.finish(state)
     return model.cpu()
 
 
-def _starting_model(recipe: TrainingRecipe) -> Model:
+def _starting_model(recipe: TrainingRecipe, domains: int) -> Model:
     if recipe.start is not None:
         if clash := recipe.model_fields_set & {"backbone", "adapter"}:
             raise InvalidInput(f"'{recipe.start}' brings its own {min(clash)}, so leave that out.")
         model = load_model(recipe.start)
     else:
-        config = ModelConfig(backbone=backbones.full_name(recipe.backbone), adapter=recipe.adapter)
+        adapter = recipe.adapter
+        if "domains" in adapters.named(adapter.name).options:
+            adapter = adapter.changed(domains=adapter.domains or domains)
+        config = ModelConfig(backbone=backbones.full_name(recipe.backbone), adapter=adapter)
         weights = backbones.pretrained(config.backbone)
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.seed)
             model = Model(config, weights)
+    if (tables := model.config.adapter.domains) not in (None, domains):
+        raise InvalidInput(f"The adapter has tables for {tables} domains, and the data {domains}.")
     model.config = model.config.changed(size=recipe.size or model.config.size)
     return model
 

@@ -28,7 +28,13 @@ class Objective(nn.Module):
         adapted = self.model(episode.images, episode.way * episode.shot)
         distances, labels = held_out_distances(adapted.embeddings, episode, _SPLITS)
         loss = nn.functional.cross_entropy(-distances * self.log_scale.exp(), labels)
-        loss = loss + self.recipe.gamma_penalty * (adapted.gammas - 1).square().mean()
+        adapter = self.model.adapter
+        departure = (adapted.gammas - adapter.neutral).square().mean()
+        loss = loss + self.recipe.gamma_penalty * departure + adapter.penalty()
+        guess = adapter.domain_logits(adapted.site_means.mean(0, keepdim=True))
+        if guess is not None and episode.domains is not None:
+            mistake = nn.functional.cross_entropy(guess, episode.domains.to(guess.device))
+            loss = loss + self.recipe.domain_weight * mistake
         if episode.anchored:
             images = episode.images[:_ANCHORED_PHOTOS]
             with torch.no_grad():

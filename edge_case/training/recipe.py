@@ -27,6 +27,8 @@ class TrainingRecipe(Record):
     """The peak of a one-cycle schedule for Adam."""
     gamma_penalty: float = Field(default=1.5, ge=0)
     """Weighs the mean of (gamma - 1)², which leaves the backbone alone where nothing is gained."""
+    domain_weight: float = Field(default=0.1, ge=0)
+    """Weighs the cross-entropy that trains tri-M's hard gate."""
     anchor_domains: tuple[str, ...] = ()
     """Domains of ordinary photos, on which the pretrained backbone is already at home."""
     anchor_weight: float = Field(default=3.0, ge=0)

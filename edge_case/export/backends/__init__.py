@@ -6,17 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from edge_case.export.backends.base import Job, Written
-from edge_case.runtime.manifest import EngineName, Precision
+from edge_case.runtime.manifest import EngineName
 from edge_case.runtime.quiet import quiet
 
-__all__ = ["PRECISIONS", "Job", "Written", "write"]
-
-PRECISIONS: dict[EngineName, tuple[Precision, ...]] = {
-    "executorch": ("fp32",),
-    "coreml": ("fp16", "fp32"),
-    "onnx": ("fp32",),
-}
-"""What each back end can write. The first is its default."""
+__all__ = ["Job", "Written", "write"]
 
 
 def write(engine: EngineName, job: Job) -> Written:

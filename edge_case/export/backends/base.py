@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from edge_case.export.split import Split
+from edge_case.model.model import Model
 from edge_case.runtime.manifest import Delegation, Entry, GraphName, Precision
 
 
 @dataclass(frozen=True)
 class Job:
-    """Write `split` into `folder`."""
+    """Write `model` into `folder`. For int8, its weights are already rounded."""
 
-    split: Split
+    model: Model
     folder: Path
     precision: Precision
     ios: int

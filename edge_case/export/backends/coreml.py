@@ -1,4 +1,7 @@
-"""Core ML programs with float32 inputs and outputs: two packages, or from iOS 18 one."""
+"""Core ML programs with float32 inputs and outputs: two packages, or from iOS 18 one.
+
+int8 is how the weights are stored. The program still computes in fp16.
+"""
 
 import tempfile
 from pathlib import Path
@@ -6,17 +9,22 @@ from typing import Any
 
 import coremltools as ct
 import numpy as np
+import torch
+from coremltools.optimize import coreml as optimize
 
+from edge_case.export import int8
 from edge_case.export.backends.base import Job, Written
+from edge_case.export.split import split
 from edge_case.runtime.manifest import Entry, GraphName
 
 _SHARED = "model.mlpackage"
 _CLASS_INPUTS = ("class_mean", "class_weight")
+_UNSUPPORTED = {torch.ops.aten.alias.default: torch.clone}  # As a slice of everything gives.
 
 
 def write(job: Job) -> Written:
     """Convert both graphs."""
-    graphs = job.split.signatures
+    graphs = split(job.model).signatures
     if job.ios < 18:
         entries = {graph: Entry(path=_save(job, graph, job.folder).name) for graph in graphs}
     else:
@@ -31,10 +39,11 @@ def write(job: Job) -> Written:
 
 
 def _save(job: Job, graph: GraphName, folder: Path) -> Path:
-    signature = job.split.signatures[graph]
+    graphs = split(job.model)
+    signature = graphs.signatures[graph]
     half = ct.transform.FP16ComputePrecision(lambda op: not _updates_class_mean(op))
     model = ct.convert(
-        job.split.trace(graph).run_decompositions({}),
+        graphs.trace(graph).run_decompositions(_UNSUPPORTED),
         inputs=[
             ct.TensorType(tensor.name, tensor.shape, np.float32) for tensor in signature.inputs
         ],
@@ -43,6 +52,8 @@ def _save(job: Job, graph: GraphName, folder: Path) -> Path:
         compute_precision=ct.precision.FLOAT32 if job.precision == "fp32" else half,
         skip_model_load=True,
     )
+    if job.precision == "int8":
+        model = _with_int8_weights(model)
     model.short_description = f"The {graph} graph of an edge-case bundle"
     for tensor in signature.inputs:
         model.input_description[tensor.name] = tensor.description
@@ -53,6 +64,18 @@ def _save(job: Job, graph: GraphName, folder: Path) -> Path:
     # coremltools 9 adds stack traces, with the exporting machine's paths in them.
     (path / "executorch_debug_handle_mapping.json").unlink(missing_ok=True)
     return path
+
+
+def _with_int8_weights(model: Any) -> Any:
+    per_channel = optimize.OpLinearQuantizerConfig(mode="linear_symmetric", weight_threshold=0)
+    on_grid = {
+        name: per_channel
+        for name, weight in optimize.get_weights_metadata(model, weight_threshold=1).items()
+        if int8.encode(torch.tensor(weight.val))
+    }
+    return optimize.linear_quantize_weights(
+        model, optimize.OptimizationConfig(op_name_configs=on_grid)
+    )
 
 
 def _updates_class_mean(op: Any) -> bool:

@@ -1,15 +1,21 @@
-"""An `.onnx` file for each graph, and one file of weights that both point into."""
+"""An `.onnx` file for each graph, and one file of weights that both point into.
+
+fp16 and int8 are how the weights are stored. ONNX Runtime turns them into fp32 as it loads.
+"""
 
 from pathlib import Path
 
 import onnx
 import torch
+from onnx import helper, numpy_helper
 from onnx.external_data_helper import set_external_data
 
+from edge_case.export import int8
 from edge_case.export.backends.base import Job, Written
-from edge_case.runtime.manifest import Entry, GraphName
+from edge_case.export.split import Split, split
+from edge_case.runtime.engines.onnx import WEIGHTS
+from edge_case.runtime.manifest import Entry, GraphName, Precision
 
-_WEIGHTS = "weights.onnx_data"
 _OPSET = 18
 _LARGEST_INLINE = 256  # Shape inference needs the small tensors, such as axes, in the graph.
 _ALIGNMENT = 64
@@ -17,18 +23,22 @@ _ALIGNMENT = 64
 
 def write(job: Job) -> Written:
     """Export both graphs, and store each distinct weight once."""
-    models = {f"{graph}.onnx": _convert(job, graph) for graph in job.split.signatures}
-    _share_weights(list(models.values()), job.folder / _WEIGHTS)
+    graphs = split(job.model)
+    models = {f"{graph}.onnx": _convert(graphs, graph) for graph in graphs.signatures}
+    if job.precision != "fp32":
+        for model in models.values():
+            _narrow_weights(model.graph, job.precision)
+    _share_weights(list(models.values()), job.folder / WEIGHTS)
     for name, model in models.items():
         (job.folder / name).write_bytes(model.SerializeToString())
-    entries = {graph: Entry(path=f"{graph}.onnx") for graph in job.split.signatures}
+    entries = {graph: Entry(path=f"{graph}.onnx") for graph in graphs.signatures}
     return Written(entries, ("torch", "onnx", "onnxscript"))
 
 
-def _convert(job: Job, graph: GraphName) -> onnx.ModelProto:
-    signature = job.split.signatures[graph]
+def _convert(graphs: Split, graph: GraphName) -> onnx.ModelProto:
+    signature = graphs.signatures[graph]
     program = torch.onnx.export(
-        job.split.trace(graph),
+        graphs.trace(graph),
         input_names=[tensor.name for tensor in signature.inputs],
         output_names=[tensor.name for tensor in signature.outputs],
         opset_version=_OPSET,
@@ -36,12 +46,34 @@ def _convert(job: Job, graph: GraphName) -> onnx.ModelProto:
     )
     assert program is not None
     model: onnx.ModelProto = program.model_proto
-    for node in model.graph.node:
-        del node.metadata_props[:]  # Stack traces, with the exporting machine's paths in them.
+    del model.graph.value_info[:]  # ONNX Runtime infers the shapes again.
+    del model.graph.metadata_props[:]
+    for part in (*model.graph.node, *model.graph.initializer):
+        del part.metadata_props[:]  # Stack traces, with the exporting machine's paths in them.
     values = (*model.graph.input, *model.graph.output)
     for value, tensor in zip(values, (*signature.inputs, *signature.outputs), strict=True):
         value.doc_string = tensor.description
     return model
+
+
+def _narrow_weights(graph: onnx.GraphProto, precision: Precision) -> None:
+    """ONNX Runtime folds a Cast and a Mul once. A DequantizeLinear it would run on every call."""
+    widening = []
+    for tensor in list(graph.initializer):
+        name, weight = tensor.name, torch.tensor(numpy_helper.to_array(tensor))
+        stored, cast, scales = f"{name}.q", f"{name}.f", f"{name}.s"
+        if precision == "int8" and (encoded := int8.encode(weight)):
+            narrow = encoded.values
+            graph.initializer.append(numpy_helper.from_array(encoded.scales.numpy(), scales))
+            after = [helper.make_node("Mul", [cast, scales], [name])]
+        elif precision == "fp16" and weight.is_floating_point() and weight.ndim > 1:
+            narrow, cast, after = weight.half(), name, []
+        else:
+            continue
+        tensor.CopyFrom(numpy_helper.from_array(narrow.numpy(), stored))
+        widening += [helper.make_node("Cast", [stored], [cast], to=onnx.TensorProto.FLOAT), *after]
+    for node in reversed(widening):
+        graph.node.insert(0, node)
 
 
 def _share_weights(models: list[onnx.ModelProto], path: Path) -> None:

@@ -9,18 +9,21 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors import SafetensorError
 from torch import Tensor
 
-from edge_case.model.backbones.base import Backbone, Gate, Site
+from edge_case.model.backbones.base import Backbone, Gate, Modulation, Site, TimmBackbone
+from edge_case.model.backbones.bit import BitBackbone
 from edge_case.model.backbones.mobile import MobileBackbone
+from edge_case.model.backbones.resnet import ResNetBackbone, SmallStemResNet
 from edge_case.runtime.errors import EdgeCaseError, InvalidInput
 
 __all__ = [
+    "SUPPORTED",
     "Backbone",
     "Gate",
+    "Modulation",
     "Site",
     "Weights",
     "build",
     "full_name",
-    "normalization",
     "pretrained",
     "untrained",
 ]
@@ -28,21 +31,23 @@ __all__ = [
 Weights = Mapping[str, Tensor]
 """A timm state dict, without the classifier."""
 
-_FAMILIES = {
-    "efficientnet_b0": MobileBackbone,
-    "mobilenetv3_small_050": MobileBackbone,
-    "mobilenetv3_small_075": MobileBackbone,
-    "mobilenetv3_small_100": MobileBackbone,
-    "mobilenetv3_large_100": MobileBackbone,
-}
+_FAMILIES: tuple[type[TimmBackbone], ...] = (
+    MobileBackbone,
+    ResNetBackbone,
+    SmallStemResNet,
+    BitBackbone,
+)
+SUPPORTED = {name: family for family in _FAMILIES for name in family.architectures}
 
 
 def build(name: str, weights: Weights, *, pooled_site: bool) -> Backbone:
     """The frozen backbone called `name`, with these weights."""
     network = _create(name)
     network.load_state_dict(weights)
-    family = _FAMILIES[_architecture(name)]
-    return family(network.eval(), pooled_site=pooled_site).requires_grad_(False)
+    backbone = _family(name)(network.eval()).requires_grad_(False)
+    if pooled_site:
+        backbone.add_pooled_site()
+    return backbone
 
 
 def pretrained(name: str) -> Weights:
@@ -73,28 +78,27 @@ def full_name(name: str) -> str:
     return f"{_architecture(name)}.{_timm_config(name).tag}"
 
 
-def normalization(name: str) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """The mean and standard deviation of RGB in 0..1 that the backbone was trained with."""
-    config = _timm_config(name)
-    return config.mean, config.std
-
-
 def _create(name: str, **options: object) -> Any:
     _timm_config(name)
     with torch.random.fork_rng(devices=[]):
-        return timm.create_model(name, num_classes=0, **options)
+        return _family(name).create(name, **options)
 
 
 def _timm_config(name: str) -> Any:
-    if _architecture(name) not in _FAMILIES:
-        raise InvalidInput(
-            f"The backbone '{name}' is not supported. Choose from: {', '.join(_FAMILIES)}."
-        )
+    source = _family(name).timm_name(name)
     try:
-        return timm.get_pretrained_cfg(name)
+        return timm.get_pretrained_cfg(source)
     except RuntimeError as error:
-        tags = ", ".join(timm.list_pretrained(f"{_architecture(name)}.*"))
-        raise InvalidInput(f"timm has no weights called '{name}'. It has: {tags}.") from error
+        tags = ", ".join(timm.list_pretrained(f"{_architecture(source)}.*"))
+        raise InvalidInput(f"timm has no weights called '{source}'. It has: {tags}.") from error
+
+
+def _family(name: str) -> type[TimmBackbone]:
+    if _architecture(name) not in SUPPORTED:
+        raise InvalidInput(
+            f"The backbone '{name}' is not supported. Choose from: {', '.join(SUPPORTED)}."
+        )
+    return SUPPORTED[_architecture(name)]
 
 
 def _architecture(name: str) -> str:

@@ -1,13 +1,21 @@
-"""What an adapter needs from a backbone: sites whose channels it can scale."""
+"""What an adapter needs from a backbone: sites whose channels it can modulate."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
 
+import timm
 from torch import Tensor, nn
+from torch.nn.utils import fuse_conv_bn_eval
 
-Gate = Callable[[int, Tensor], Tensor]
-"""From a site's index and its input's spatial mean (B, C, 1, 1) to its gamma (1 or B, C, 1, 1)."""
+from edge_case.model.channels import spatial_mean
+
+Gate = Callable[[Tensor], Tensor]
+"""From the spatial mean of a site's input (B, C, 1, 1) to its gamma (1 or B, C, 1, 1)."""
+
+Normalization = tuple[tuple[float, ...], tuple[float, ...]]
+"""The mean and standard deviation of RGB in 0..1 that a backbone was trained with."""
 
 
 class Site(NamedTuple):
@@ -17,17 +25,71 @@ class Site(NamedTuple):
     channels: int
 
 
+@dataclass(frozen=True)
+class Modulation:
+    """What an adapter does at each site, by name. A site that it does not name is left alone."""
+
+    films: Mapping[str, tuple[Tensor, Tensor]] = field(default_factory=dict)
+    """A scale and a shift, each (1, C, 1, 1), for before the site's activation."""
+    gates: Mapping[str, Gate] = field(default_factory=dict)
+    """For after it."""
+
+    def film(self, site: str, x: Tensor) -> Tensor:
+        """`x`, scaled and shifted."""
+        if site not in self.films:
+            return x
+        scale, shift = self.films[site]
+        return x * scale + shift
+
+    def gate(self, site: str, x: Tensor) -> Tensor:
+        """`x`, times the gamma that its mean gives."""
+        return x * self.gates[site](spatial_mean(x)) if site in self.gates else x
+
+    def around(self, site: str, activation: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+        """A whole site."""
+        return self.gate(site, activation(self.film(site, x)))
+
+
 class Backbone(nn.Module, ABC):
-    """A frozen network that asks a `Gate` for the gamma of each site, once and in order."""
+    """A frozen network that passes through each of its sites once, in order."""
 
     sites: list[Site]
     embedding_size: int
+    normalization: Normalization
 
     @abstractmethod
-    def forward(self, images: Tensor, gate: Gate) -> Tensor:
-        """From normalised images (B, 3, H, W) to embeddings (B, D)."""
+    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
+        """From normalised images (B, 3, H, W) to features (B, D, 1, 1)."""
+
+    def add_pooled_site(self) -> None:
+        """One more site, on the embedding itself."""
+        self.sites.append(Site("pool", self.embedding_size))
+
+    def forward(self, images: Tensor, modulation: Modulation) -> Tensor:
+        """Embeddings (B, D)."""
+        return modulation.around("pool", lambda x: x, self.pooled(images, modulation)).flatten(1)
 
 
-def spatial_mean(x: Tensor) -> Tensor:
-    """(B, C, H, W) to (B, C, 1, 1). XNNPACK takes a mean only with `keepdim`."""
-    return x.mean((2, 3), keepdim=True)
+class TimmBackbone(Backbone):
+    """A family of timm's networks. It runs timm's own layers, with sites between them."""
+
+    architectures: ClassVar[tuple[str, ...]]
+
+    def __init__(self, network: Any) -> None:
+        super().__init__()
+        self.normalization = network.pretrained_cfg["mean"], network.pretrained_cfg["std"]
+
+    @staticmethod
+    def timm_name(name: str) -> str:
+        """What timm calls the network that `name` is made from."""
+        return name
+
+    @classmethod
+    def create(cls, name: str, **options: object) -> Any:
+        """The network as timm has it, without its classifier."""
+        return timm.create_model(cls.timm_name(name), num_classes=0, **options)
+
+
+def folded(conv: nn.Conv2d, norm: Any) -> nn.Conv2d:
+    """One convolution that does the work of `conv` and the BatchNorm after it."""
+    return fuse_conv_bn_eval(conv, norm)

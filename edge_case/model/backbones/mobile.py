@@ -1,50 +1,61 @@
-"""Sites for timm's EfficientNet and MobileNetV3, which are made of the same blocks.
+"""Sites for timm's EfficientNets and MobileNets, which are made of the same blocks.
 
-As in the CaSE paper, there is a site after the stem, one in each block, and one after the last
-convolution. The layers are timm's own, with each BatchNorm folded into its convolution.
+As in the CaSE paper, there is a site after the stem, one after the last convolution, and one in
+each block: at its depthwise convolution or, where it has none, at its widest.
 """
 
 from typing import Any
 
 from timm.models import MobileNetV3
-from timm.models._efficientnet_blocks import ConvBnAct, InvertedResidual, SqueezeExcite
+from timm.models import _efficientnet_blocks as timm_blocks
 from torch import Tensor, nn
-from torch.nn.utils import fuse_conv_bn_eval
 
-from edge_case.model.backbones.base import Backbone, Gate, Site, spatial_mean
+from edge_case.model.backbones.base import Modulation, Site, TimmBackbone, folded
+from edge_case.model.channels import spatial_mean
 
 
-class MobileBackbone(Backbone):
-    """An EfficientNet or a MobileNetV3."""
+def _variants(prefix: str, suffixes: str) -> list[str]:
+    return [f"{prefix}_{suffix}" for suffix in suffixes.split()]
 
-    def __init__(self, network: Any, *, pooled_site: bool) -> None:
-        super().__init__()
-        blocks = {"stem": _Block([_fold(network.conv_stem, network.bn1)])}
+
+class MobileBackbone(TimmBackbone):
+    """An EfficientNet, a MobileNetV3 or a convolutional MobileNetV4."""
+
+    architectures = (
+        *_variants("efficientnet", "b0 b1 b2 b3 b4 b5 es em el lite0"),
+        *_variants("efficientnetv2_rw", "t s m"),
+        *_variants("tf_efficientnet", "b0 b1 b2 b3 b4 b5 b6 b7 lite0 lite1 lite2 lite3 lite4"),
+        *_variants("tf_efficientnetv2", "b0 b1 b2 b3 s m l"),
+        *_variants("mobilenetv3", "small_050 small_075 small_100 large_100 large_150d rw"),
+        *_variants("tf_mobilenetv3_small", "075 100 minimal_100"),
+        *_variants("tf_mobilenetv3_large", "075 100 minimal_100"),
+        *_variants("mobilenetv4_conv", "small_050 small medium large"),
+    )
+
+    def __init__(self, network: Any) -> None:
+        super().__init__(network)
+        blocks = [_Block("stem", [_layer(network.conv_stem, network.bn1)])]
         for stage, members in enumerate(network.blocks):
-            for position, block in enumerate(members):
-                blocks[f"blocks.{stage}.{position}"] = _wrap(block)
-        self.blocks = nn.ModuleList(blocks.values())
+            blocks += [_wrap(f"blocks.{stage}.{n}", block) for n, block in enumerate(members)]
+        self.blocks = nn.ModuleList(blocks)
         self.pools_before_head = isinstance(network, MobileNetV3)
+        norm = network.norm_head if self.pools_before_head else network.bn2
         self.head = (
             nn.Sequential(network.conv_head, network.act2)
-            if self.pools_before_head
-            else _fold(network.conv_head, network.bn2)
+            if isinstance(norm, nn.Identity)
+            else _layer(network.conv_head, norm)
         )
         self.embedding_size = network.conv_head.out_channels
-        self.sites = [Site(name, block.channels) for name, block in blocks.items()]
-        self.sites.append(Site("head", self.embedding_size))
-        if pooled_site:
-            self.sites.append(Site("pool", self.embedding_size))
+        self.sites = [*(block.site for block in blocks), Site("head", self.embedding_size)]
 
-    def forward(self, images: Tensor, gate: Gate) -> Tensor:
+    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
         x = images
-        for site, block in enumerate(self.blocks):
-            x = block(x, gate, site)
-        # A gamma commutes with the pool, so the last sites scale one value a channel.
-        x = self.head(spatial_mean(x)) if self.pools_before_head else spatial_mean(self.head(x))
-        for site in range(len(self.blocks), len(self.sites)):
-            x = x * gate(site, x)
-        return x.flatten(1)
+        for block in self.blocks:
+            x = block(x, modulation)
+        conv, activation = self.head
+        x = conv(spatial_mean(x) if self.pools_before_head else x)
+        # A gamma commutes with the pool, so the last site scales one value a channel.
+        return modulation.gate("head", spatial_mean(activation(modulation.film("head", x))))
 
 
 class _Block(nn.Module):
@@ -52,30 +63,37 @@ class _Block(nn.Module):
 
     def __init__(
         self,
+        name: str,
         before: list[nn.Sequential],
         se: nn.Module | None = None,
         after: nn.Module | None = None,
         residual: bool = False,
     ) -> None:
         super().__init__()
-        self.before = nn.Sequential(*before)
-        self.channels = before[-1].get_parameter("0.weight").shape[0]
+        *earlier, (conv, self.activation) = before
+        self.before = nn.Sequential(*earlier, conv)
+        self.site = Site(name, len(conv.get_parameter("weight")))
         self.excite = (
             nn.Sequential(se.conv_reduce, se.act1, se.conv_expand, _gate(se))
-            if isinstance(se, SqueezeExcite)
+            if isinstance(se, timm_blocks.SqueezeExcite)
             else None
         )
         self.after = after or nn.Identity()
         self.residual = residual
 
-    def forward(self, x: Tensor, gate: Gate, site: int) -> Tensor:
-        y = self.before(x)
-        mean = spatial_mean(y)
-        scale = gate(site, mean)
-        if self.excite is not None:
+    def forward(self, x: Tensor, modulation: Modulation) -> Tensor:
+        site = self.site.name
+        y = self.activation(modulation.film(site, self.before(x)))
+        if self.excite is None:
+            y = modulation.gate(site, y)
+        elif site in modulation.gates:
             # se(gamma * y) is y * gamma * excite(gamma * mean): one pool, one full-size multiply.
-            scale = scale * self.excite(scale * mean)
-        output: Tensor = self.after(y * scale)
+            mean = spatial_mean(y)
+            gamma = modulation.gates[site](mean)
+            y = y * (gamma * self.excite(mean * gamma))
+        else:
+            y = y * self.excite(spatial_mean(y))
+        output: Tensor = self.after(y)
         return x + output if self.residual else output
 
 
@@ -94,15 +112,23 @@ def _gate(se: Any) -> nn.Module:
     return _HardSigmoid() if isinstance(se.gate, nn.Hardsigmoid) else se.gate
 
 
-def _wrap(block: Any) -> _Block:
-    if isinstance(block, ConvBnAct):
-        return _Block([_fold(block.conv, block.bn1)], residual=block.has_skip)
-    if isinstance(block, InvertedResidual):
-        before = [_fold(block.conv_pw, block.bn1), _fold(block.conv_dw, block.bn2)]
-        return _Block(before, block.se, _fold(block.conv_pwl, block.bn3), block.has_skip)
-    before = [_fold(block.conv_dw, block.bn1)]
-    return _Block(before, block.se, _fold(block.conv_pw, block.bn2), block.has_skip)
+def _wrap(name: str, block: Any) -> _Block:
+    match block:
+        case timm_blocks.ConvBnAct():
+            return _Block(name, [_layer(block.conv, block.bn1)], residual=block.has_skip)
+        case timm_blocks.DepthwiseSeparableConv():
+            pairs = [(block.conv_dw, block.bn1), (block.conv_pw, block.bn2)]
+        case timm_blocks.EdgeResidual():
+            pairs = [(block.conv_exp, block.bn1), (block.conv_pwl, block.bn2)]
+        case timm_blocks.UniversalInvertedResidual():
+            parts = (block.dw_start, block.pw_exp, block.dw_mid, block.pw_proj)
+            pairs = [(part.conv, part.bn) for part in parts if not isinstance(part, nn.Identity)]
+        case _:
+            convs = (block.conv_pw, block.conv_dw, block.conv_pwl)
+            pairs = list(zip(convs, (block.bn1, block.bn2, block.bn3), strict=True))
+    *before, after = (_layer(*pair) for pair in pairs)
+    return _Block(name, before, block.se, after, block.has_skip)
 
 
-def _fold(conv: nn.Conv2d, norm_and_activation: Any) -> nn.Sequential:
-    return nn.Sequential(fuse_conv_bn_eval(conv, norm_and_activation), norm_and_activation.act)
+def _layer(conv: nn.Conv2d, norm_and_activation: Any) -> nn.Sequential:
+    return nn.Sequential(folded(conv, norm_and_activation), norm_and_activation.act)

@@ -20,6 +20,13 @@ class Examples(NamedTuple):
     means: Floats
     """(K, D)"""
 
+    @classmethod
+    def balanced(cls, embeddings: Floats) -> "Examples":
+        """From (K, photos a class, D)."""
+        way, shot, size = embeddings.shape
+        classes = np.arange(way, dtype=np.int32).repeat(shot)
+        return cls(embeddings.reshape(-1, size), classes, embeddings.mean(1))
+
     @property
     def counts(self) -> NDArray[np.intp]:
         """(K): the photos in each class."""

@@ -40,9 +40,18 @@ struct Fixtures: Decodable {
     let error: String
   }
 
+  struct Variant: Decodable {
+    let bundle: String
+    let engine: String
+    let precision: Precision
+    let gammas: [Float]
+    let distance: Double
+  }
+
   let context: [Entry]
   let queries: [Entry]
   let damaged: [Damaged]
+  let variants: [Variant]
 
   init() throws {
     let decoder = JSONDecoder()

@@ -49,6 +49,21 @@ final class PythonParityTests: XCTestCase {
     }
   }
 
+  func testEveryAdapterAndPrecisionGivesPythonsGammasAndAnswer() async throws {
+    let fixtures = try Fixtures()
+    let variants = fixtures.variants.filter { $0.engine == "executorch" }
+    XCTAssertEqual(Set(variants.map(\.precision)), [.fp32, .fp16, .int8])
+    for python in variants {
+      let note = "\(python.bundle) at \(python.precision)"
+      let bundle = try await ModelBundle(
+        folder: Fixtures.url(python.bundle), engine: ShimEngine(), precision: python.precision)
+      let profile = try await bundle.adapt(fixtures.classes())
+      let answer = try await profile.predict(fixtures.queries[0].photoAtSize)
+      assertClose(profile.gammas, python.gammas, within: 5e-3, note)
+      assertClose([answer.distance], [python.distance], within: 5e-3, note)
+    }
+  }
+
   func testDamagedFilesGetPythonsErrors() async throws {
     let (damaged, bundle) = (try Fixtures().damaged, try await Fixtures.bundle())
     XCTAssertEqual(Set(damaged.map(\.kind)), ["profile", "manifest"])

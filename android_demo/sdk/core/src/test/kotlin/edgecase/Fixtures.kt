@@ -34,10 +34,20 @@ internal object Fixtures {
     class Damaged(val kind: String, val file: String, val error: String)
 
     @Serializable
+    class Variant(
+        val bundle: String,
+        val engine: String,
+        val precision: Precision,
+        val gammas: FloatArray,
+        val distance: Double
+    )
+
+    @Serializable
     class Expected(
         val context: List<Picture>,
         val queries: List<Picture>,
-        val damaged: List<Damaged>
+        val damaged: List<Damaged>,
+        val variants: List<Variant>
     )
 
     val folder = File(System.getenv("EDGE_CASE_FIXTURES"))

@@ -67,6 +67,20 @@ class ParityTest {
     }
 
     @Test
+    fun `every adapter and precision gives Python's gammas and answer`() {
+        assertEquals(Precision.entries.toSet(), expected.variants.map { it.precision }.toSet())
+        for (python in expected.variants) {
+            val note = "${python.bundle} on ${python.engine} ${python.precision}"
+            val folder = Fixtures.folder.resolve(python.bundle)
+            Bundle.load(folder, Fixtures.engine(python.engine), 1, python.precision).use {
+                val profile = it.adapt(Fixtures.smallContext)
+                assertArrayEquals(python.gammas, profile.gammas, 5e-3f, note)
+                assertEquals(python.distance, profile.predict(Fixtures.query).distance, 5e-3, note)
+            }
+        }
+    }
+
+    @Test
     fun `a library stores the photos that Python stores`(@TempDir copy: File) {
         val folder = Fixtures.written.resolve("library")
         val library = Library(folder, bundle)

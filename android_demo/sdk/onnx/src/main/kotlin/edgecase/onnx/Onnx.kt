@@ -49,6 +49,8 @@ private class OnnxSession : Engine.Session {
     fun load(graph: GraphName, file: File, signature: Signature, threads: Int) {
         val options = OrtSession.SessionOptions().also(resources::add)
         options.setIntraOpNumThreads(threads)
+        // It would reserve the activations a second time.
+        options.setMemoryPatternOptimization(false)
         // Each graph has a thread pool, and an idle one that spins would slow the other.
         options.addConfigEntry("session.force_spinning_stop", "1")
         // By path, since the weights are in a file beside it.

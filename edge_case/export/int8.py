@@ -1,0 +1,128 @@
+"""Round a model's weights to int8, except where that would harm it.
+
+Rounding every layer, or fixing each activation's range ahead of time, wrecks EfficientNets and
+MobileNets, and a task's gammas move those ranges too. So no range is fixed: an engine that computes
+in int8 finds each one as it runs. What calibration decides is which layers stay in floating point.
+The fragile ones are early and small, so a little room for them removes nearly all of the error.
+
+The result is an ordinary model. A back end stores as int8 whichever weights are on the int8 grid.
+"""
+
+import copy
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from edge_case.model.model import Model
+
+LEVELS = 127
+_FLOAT_SHARE = 0.012
+"""Of the model's parameters: the room for fragile layers."""
+_FEWEST_WEIGHTS = 256
+_OFF_GRID = 0.15
+"""In steps. It allows for a weight's passage through fp16."""
+
+Layer = nn.Conv2d | nn.Linear
+
+
+class Encoded(NamedTuple):
+    """A weight as `values * scales`, with a scale for each output channel."""
+
+    values: Tensor
+    scales: Tensor
+
+
+def encode(weight: Tensor) -> Encoded | None:
+    """`weight` as int8, if that loses nothing."""
+    if weight.ndim < 2 or weight.numel() < _FEWEST_WEIGHTS or not weight.is_floating_point():
+        return None
+    scales = _scales(weight.float())
+    steps = weight / scales
+    if (steps - steps.round()).abs().max() > _OFF_GRID:
+        return None
+    return Encoded(steps.round().to(torch.int8), scales)
+
+
+def layers_of(model: nn.Module) -> dict[str, Layer]:
+    """The layers that can be int8. XNNPACK cannot find the ranges of a depthwise convolution."""
+    return {
+        name: layer
+        for name, layer in model.named_modules()
+        if isinstance(layer, Layer)
+        and type(layer) in (nn.Conv2d, nn.Linear)
+        and getattr(layer, "groups", 1) == 1
+        and layer.weight.numel() >= _FEWEST_WEIGHTS
+    }
+
+
+def rounded(model: Model, contexts: Iterable[Tensor]) -> Model:
+    """A copy of `model` on the grid. Each of `contexts` is a task's photos, for its own gammas."""
+    model = copy.deepcopy(model)
+    layers, harm = layers_of(model), _harm(model, contexts)
+    room = _FLOAT_SHARE * sum(parameter.numel() for parameter in model.parameters())
+    for name in sorted(layers, key=lambda name: -harm[name] / layers[name].weight.numel()):
+        weight = layers[name].weight
+        if weight.numel() <= room:
+            room -= weight.numel()
+        else:
+            weight.data = _rounded_weight(weight.data)
+    return model
+
+
+def _harm(model: Model, contexts: Iterable[Tensor]) -> dict[str, float]:
+    """For each layer, the squared error that int8 there alone would put on the embeddings.
+
+    To first order, that is its output's error times the gradient of a random projection of the
+    embedding. One backward pass thus measures every layer.
+    """
+    layers = layers_of(model)
+    harm = dict.fromkeys(layers, 0.0)
+
+    def watch(name: str, layer: Layer, inputs: tuple[Tensor], output: Tensor) -> None:
+        with torch.no_grad():
+            error = apply(layer, _rounded_input(inputs[0]), _rounded_weight(layer.weight)) - output
+
+        def add(gradient: Tensor) -> None:
+            harm[name] += float((error * gradient).flatten(1).sum(1).square().sum())
+
+        if output.requires_grad:
+            output.register_hook(add)
+
+    hooks = [layer.register_forward_hook(partial(watch, name)) for name, layer in layers.items()]
+    random = torch.Generator().manual_seed(0)
+    with torch.enable_grad():
+        for images in contexts:
+            images = images.detach().requires_grad_()
+            embeddings = model(images, strength=model.config.defaults.strength).embeddings
+            torch.autograd.grad(embeddings, images, torch.randn(embeddings.shape, generator=random))
+    for hook in hooks:
+        hook.remove()
+    return harm
+
+
+def apply(layer: Layer, x: Tensor, weight: Tensor) -> Tensor:
+    """What `layer` would give with another weight."""
+    if isinstance(layer, nn.Conv2d):
+        output: Tensor = layer._conv_forward(x, weight, layer.bias)
+        return output
+    return nn.functional.linear(x, weight, layer.bias)
+
+
+def _scales(weight: Tensor) -> Tensor:
+    return weight.abs().amax(tuple(range(1, weight.ndim)), keepdim=True).clamp_min(1e-12) / LEVELS
+
+
+def _rounded_weight(weight: Tensor) -> Tensor:
+    scales = _scales(weight)
+    return (weight / scales).round() * scales
+
+
+def _rounded_input(x: Tensor) -> Tensor:
+    """Each photo's values, on 256 levels over their own range."""
+    axes = tuple(range(1, x.ndim))
+    span = x.amax(axes, keepdim=True).clamp_min(0) - x.amin(axes, keepdim=True).clamp_max(0)
+    step = span.clamp_min(1e-12) / 255
+    return (x / step).round() * step

@@ -1,0 +1,103 @@
+"""Someone's own `nn.Module`, with CaSE blocks in it."""
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+import edge_case
+from edge_case import InvalidInput
+from edge_case.export import ExportRecipe, Unsplittable, export_network
+from edge_case.model import CaSE, ModelConfig, own_network
+from edge_case.model.model import as_batch
+from edge_case.runtime.context import gather
+from tests import models
+from tests.support import ROOT, python
+
+MEAN, STD = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
+
+
+class Network(nn.Module):
+    def __init__(self, forward, block=None):
+        super().__init__()
+        self.late, self.pool, self.run = CaSE(3), block or CaSE(3), forward
+
+    def forward(self, x):
+        return self.run(self, x)
+
+
+def usual(self, x):
+    return self.late(self.pool(x).sin()).mean((2, 3))
+
+
+@pytest.mark.parametrize("engine", ["executorch", "onnx"])
+def test_bundle_gives_the_networks_own_embeddings(exported, engine, photos, queries):
+    context = as_batch([photo for _, photo in gather(photos).photos])
+    batches = ((x / 255 - MEAN) / STD for x in (context, as_batch(list(queries.values()))))
+    expected = models.adapted(models.own_network(), *batches).detach().numpy()
+
+    profile = edge_case.load(exported("own"), engine).adapt(photos, passes=3)
+
+    for photo, row in zip(queries.values(), expected, strict=True):
+        np.testing.assert_allclose(profile.embed(photo), row / np.mean(row**2) ** 0.5, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        lambda: CaSE(3, standardize=False, output="linear"),
+        lambda: models.AuthorsBlock(3, hidden=5),
+    ],
+)
+def test_sites_are_in_call_order_and_a_network_fresh_from_training_is_left_alone(block):
+    torch.manual_seed(0)
+    network, images = models.disturbed(Network(usual, block())), torch.rand(5, 3, 32, 32)
+    expected = models.adapted(network, images[:3], images)
+    network.train()(images)  # Its gammas now belong to an autograd graph.
+    gamma, config = network.pool.gamma, ModelConfig(backbone="own", size=32, normalize=False)
+
+    model = own_network.model_of(network, config, ((0,) * 3, (1,) * 3))
+
+    assert [site.name for site in model.adapter.sites] == ["pool", "late"]
+    torch.testing.assert_close(model(255 * images, 3).embeddings, expected)
+    assert network.training
+    assert network.pool.gamma is gamma
+    assert all(parameter.requires_grad for parameter in network.parameters())
+
+
+class PerPhoto(models.AuthorsBlock):
+    def forward(self, x):
+        return x * self.gamma_generator(x.mean((2, 3)))[..., None, None] ** 2
+
+
+@pytest.mark.parametrize(
+    ("network", "cause"),
+    [
+        (nn.Conv2d(3, 3, 1), "no CaSE block"),
+        (Network(lambda self, x: usual(self, self.pool(x))), "calls 'pool' twice"),
+        (Network(lambda self, x: self.pool(x).mean((2, 3))), "never calls 'late'"),
+        (Network(lambda self, x: usual(self, x - x.mean(0))), "rest of the batch"),
+        (Network(lambda self, x: usual(self, x + torch.rand(1))), "chance"),
+        (Network(lambda self, x: usual(self, x.repeat(2, 1, 1, 1))), "one row for each photo"),
+        (Network(lambda self, x: self.late(usual(self, x))), r"not \(B, C, H, W\)"),
+        (Network(lambda self, x: self.late(self.pool(x))), r"returns \(3, 3, 32, 32\)"),
+        (Network(lambda self, x: (usual(self, x),)), "returns tuple"),
+        (Network(lambda self, x: usual(self, x.view(-1, 3, 50, 50))), "fails on photos of 32 px"),
+        (Network(lambda self, x: usual(self, x if x.abs().sum() > 0 else -x)), "cannot trace"),
+        (Network(usual, PerPhoto(3)), "'pool' does not compute CaSE"),
+    ],
+)
+def test_network_that_cannot_be_split_is_refused_with_the_reason(network, cause, tmp_path):
+    with pytest.raises(Unsplittable, match=cause):
+        export_network(network, tmp_path / "b", ExportRecipe(to=("onnx",), size=32))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_wrong_normalisation_is_refused(tmp_path):
+    with pytest.raises(InvalidInput, match="R, G and B"):
+        export_network(Network(usual), tmp_path / "b", mean=(0.5,))
+
+
+def test_example_exports_a_network_that_adapts(photos, tmp_path):
+    python(ROOT / "export/own_network.py", tmp_path / "b")
+    assert edge_case.load(tmp_path / "b").adapt(photos).gammas.std() > 0

@@ -1,0 +1,154 @@
+"""fp16 and int8: what is rounded, what is stored, and that the gate on accuracy can fail."""
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import edge_case
+from edge_case import InvalidInput
+from edge_case.evaluation.precision import AccuracyChange, Pair
+from edge_case.export import AccuracyLoss, ExportRecipe, accuracy, export, export_network, int8
+from edge_case.export.split import split
+from edge_case.model.model import as_batch
+from edge_case.runtime import pictures
+from edge_case.runtime.graphs import Graphs
+from edge_case.runtime.manifest import read_manifest
+from edge_case.runtime.recipes import read_recipe
+from tests.models import own_network
+from tests.support import ROOT, SIZE, cli, write_classes
+
+PRECISIONS = ("fp32", "fp16", "int8")
+
+
+@given(st.integers(0, 2**32), st.integers(4, 40), st.sampled_from([(), (1, 1), (3, 3)]))
+def test_only_a_weight_on_the_grid_is_encoded_and_exactly(seed, rows, kernel):
+    random = torch.Generator().manual_seed(seed)
+    steps = torch.randint(-127, 128, (rows, 64, *kernel), generator=random)
+    steps[:, 0] = 127
+    scales = 10 ** -(3 * torch.rand(rows, generator=random)).view(-1, *[1] * (steps.ndim - 1))
+
+    encoded = int8.encode(steps * scales)
+
+    assert torch.equal(encoded.values, steps.to(torch.int8))
+    torch.testing.assert_close(encoded.scales, scales)
+    assert torch.equal(int8.encode((steps * scales).half()).values, encoded.values)
+    assert int8.encode(torch.randn(steps.shape, generator=random)) is None
+
+
+@torch.no_grad()
+def test_calibration_spares_the_layers_that_matter(shared, model, monkeypatch):
+    contexts = list(accuracy.Gate(model, shared / "data/val", 2).calibration())
+    images = as_batch([photos[0] for photos in pictures.generate(1, SIZE).values()])
+    identity, expected = model.identity(), model(images).embeddings
+
+    def error(rounded):
+        return (rounded(images).embeddings - expected).square().mean()
+
+    spared = int8.rounded(model, contexts[:6])
+    monkeypatch.setattr(int8, "_FLOAT_SHARE", 0)
+
+    assert 0 < error(spared) < error(int8.rounded(model, [])) / 4
+    assert model.identity() == identity
+
+
+@pytest.mark.parametrize("engine", ["executorch", "onnx", "coreml"])
+def test_each_precision_is_smaller_and_has_passed_the_gate(exported, engine):
+    path = exported("own")
+    formats = {one.precision: one for one in read_manifest(path).formats if one.engine == engine}
+    full, half, small = (sum(file.bytes for file in formats[name].files) for name in PRECISIONS)
+
+    assert full > max(1.4 * half, 3 * small)
+    assert AccuracyChange.read(path, formats["fp32"]) is None
+    assert [AccuracyChange.read(path, formats[name]).episodes for name in PRECISIONS[1:]] == [2, 2]
+
+
+def test_xnnpack_runs_all_but_the_casts_at_the_edges(exported):
+    _, half, small, *_ = read_manifest(exported("own")).formats
+    assert [dict(one) for one in small.delegation.values()] == [{"calls": 1, "left_out": {}}] * 2
+    assert [sum(one.left_out.values()) for one in half.delegation.values()] == [7, 3]
+
+
+@pytest.mark.parametrize("engine", ["executorch", "onnx"])
+@pytest.mark.parametrize("precision", PRECISIONS[1:])
+def test_a_profile_moves_between_precisions(exported, engine, precision, photos, queries, tmp_path):
+    full, lower = (edge_case.load(exported("own"), engine, 1, name) for name in (None, precision))
+    assert (full.precision, lower.precision) == ("fp32", precision)
+    for made_by, used_by in ((full, lower), (lower, full)):
+        (profile := made_by.adapt(photos)).save(tmp_path / "profile")
+        moved = used_by.load_profile(tmp_path / "profile")
+        for photo in queries.values():
+            there, here = profile.predict(photo), moved.predict(photo)
+            assert (here.label, here.known) == (there.label, there.known)
+            assert 0 < abs(here.distance - there.distance) < 0.02
+
+
+def test_commands_take_a_precision_and_inspect_reports_the_gate(exported, photo_folder, tmp_path):
+    path, choice = exported("own"), ("--engine", "onnx", "--precision", "int8")
+    cli("adapt", path, photo_folder, "--out", tmp_path / "p", *choice)
+    assert (
+        "red ball"
+        in cli("predict", path, tmp_path / "p", photo_folder / "red ball", *choice).stdout
+    )
+    assert "onnx int8" in cli("eval", path, photo_folder, "--episodes", 1, *choice).stdout
+    assert "onnx int8: few-shot accuracy changes by" in cli("inspect", path).stdout
+
+
+def test_change_is_measured_alone_and_across_precisions():
+    """Swapping two classes' embeddings costs nothing alone, and two classes in four across."""
+    full = np.tile(np.eye(4, dtype=np.float32), (6, 1, 1))
+    change = AccuracyChange.of([Pair(full, full[:, [1, 0, 2, 3]], shot=3)] * 2, "cosine")
+    assert (change.alone.mean, change.taught_at_fp32.mean, change.worst.mean) == (0, -50, -50)
+
+
+def test_gate_passes_the_model_itself_and_refuses_a_coarse_one(shared, model, monkeypatch):
+    gate = accuracy.Gate(model, shared / "data/val/quickdraw", 2)
+
+    def graphs(model):
+        both = split(model)
+        return Graphs(both, both.signatures)
+
+    assert abs(gate.check("same", graphs(model)).worst.mean) < 1
+    monkeypatch.setattr(int8, "LEVELS", 7)
+    with pytest.raises(AccuracyLoss, match="coarse model changes few-shot accuracy by -"):
+        gate.check("coarse", graphs(int8.rounded(model, [])))
+
+
+def test_refused_precision_writes_no_bundle(tmp_path, monkeypatch):
+    data = write_classes(tmp_path / "data", pictures.generate(3, SIZE))
+    recipe = ExportRecipe(to=("onnx",), size=SIZE, precision="fp16", data=data, episodes=2)
+    monkeypatch.setattr(accuracy, "LARGEST_LOSS", -100)
+    with pytest.raises(AccuracyLoss, match="onnx fp16"):
+        export_network(own_network(), tmp_path / "b", recipe)
+    assert list(tmp_path.iterdir()) == [data]
+
+
+def test_int8_without_photos_is_refused(model, tmp_path):
+    with pytest.raises(InvalidInput, match="--data"):
+        export(model, tmp_path / "b", ExportRecipe(precision="int8"))
+
+
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [
+        ("android-fp16", ("executorch", "fp16")),
+        ("android-int8", ("executorch", "int8")),
+        ("onnx-int8", ("onnx", "int8")),
+    ],
+)
+def test_recipe_asks_for_one_format(name, target):
+    assert read_recipe(ROOT / f"export/{name}.toml", ExportRecipe()).targets() == [target]
+
+
+def test_ios_18_shares_int8_weights(exported, photo_folder, tmp_path):
+    recipe = read_recipe(
+        ROOT / "export/ios-18-int8.toml", ExportRecipe(size=SIZE, episodes=2), data=photo_folder
+    )
+    [one] = export_network(own_network(), tmp_path / "b", recipe).formats
+    [two] = [
+        held
+        for held in read_manifest(exported("own")).formats
+        if (held.engine, held.precision) == ("coreml", "int8")
+    ]
+    assert sum(file.bytes for file in one.files) < 0.6 * sum(file.bytes for file in two.files)
