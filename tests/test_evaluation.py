@@ -96,3 +96,14 @@ def test_class_with_one_photo_is_named(photo_folder):
         (photo_folder / "red ball" / name).unlink()
     with pytest.raises(InvalidInput, match=r"red ball/0\.png is the only photo"):
         load_domains(photo_folder)
+
+
+def test_each_episodes_accuracy_is_kept_and_more_episodes_only_add_to_them(shared, bundle):
+    protocol = Protocol(way=3, shot=1, queries=1, strangers=0, episodes=2, mixed_episodes=1)
+    few, more = (
+        evaluate(bundle, shared / "data/val", protocol.changed(episodes=n)) for n in (2, 3)
+    )
+    assert len(few.mixed.accuracies) == 1
+    for name, row in more.domains.items():
+        assert row.accuracies[:2] == few.domains[name].accuracies
+        assert 100 * np.mean(row.accuracies) == pytest.approx(row.accuracy.mean, abs=0.02)

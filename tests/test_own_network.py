@@ -93,6 +93,36 @@ def test_network_that_cannot_be_split_is_refused_with_the_reason(network, cause,
     assert list(tmp_path.iterdir()) == []
 
 
+class CommonLayers(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.first = nn.Sequential(
+            *(nn.Conv2d(3, 8, 4, padding="same"), nn.LeakyReLU(), nn.BatchNorm2d(8), CaSE(8)),
+            *(nn.MaxPool2d(3, 2, 1), nn.AvgPool2d(3, 2, 1, count_include_pad=False)),
+            *(nn.ReflectionPad2d((1, 0, 2, 0)), nn.GroupNorm(2, 8), nn.GELU()),
+        )
+        self.last = nn.Sequential(nn.Linear(4, 16), nn.LayerNorm(16), nn.Tanh())
+
+    def forward(self, x):
+        a, b = self.first(x).chunk(2, 1)
+        pooled = a.amax((2, 3)) + b.abs().pow(3).sum((2, 3), keepdim=True).squeeze((2, 3)).sqrt()
+        return nn.functional.normalize(self.last(pooled))
+
+
+@pytest.mark.filterwarnings("ignore:Using padding=")
+def test_common_layers_are_checked_in_core_ml(tmp_path):
+    torch.manual_seed(0)
+    recipe = ExportRecipe(to=("coreml",), size=32, precision="fp32")
+    [held] = export_network(models.settled(CommonLayers()), tmp_path / "b", recipe).formats
+    assert max(held.parity.errors.values()) < 1e-4
+
+
+def test_operator_that_an_exporter_lacks_is_named(tmp_path):
+    network = Network(lambda self, x: usual(self, x).digamma())
+    with pytest.raises(edge_case.EdgeCaseError, match=r"coreml exporter cannot .*digamma"):
+        export_network(network, tmp_path / "b", ExportRecipe(to=("coreml",), size=32))
+
+
 def test_wrong_normalisation_is_refused(tmp_path):
     with pytest.raises(InvalidInput, match="R, G and B"):
         export_network(Network(usual), tmp_path / "b", mean=(0.5,))

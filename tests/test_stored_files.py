@@ -29,3 +29,15 @@ def test_manifest_library_and_profile_of_version_1(tmp_path):
 def test_identity_that_stored_profiles_name(shared):
     identity = load_model(shared / "upstream/efficientnet_b0_case.dat").identity()
     assert identity == "7f01d67418ab5fa8db237d917a9c198ebac2c9f9e3adade10158cee227035761"
+
+
+@pytest.mark.parametrize(
+    ("checkpoint", "identity"),
+    [
+        ("edge_case/model/weights/base.safetensors", "b54174574b9cd32226e4e00da6b09f65"),
+        ("tests/stored/v2/checkpoint.safetensors", "3a89af28b772a715cbd228c072247fed"),
+    ],
+    ids=["version 1", "version 2"],
+)
+def test_checkpoints_are_the_models_that_they_were(checkpoint, identity):
+    assert load_model(ROOT / checkpoint).identity().startswith(identity)

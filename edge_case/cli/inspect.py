@@ -49,7 +49,9 @@ def inspect(
 def print_bundle(manifest: Manifest, folder: Path) -> None:
     """The model, and how each format was checked."""
     model, defaults = manifest.model, manifest.defaults
-    gammas, _, _, embedding = (output.shape[-1] for output in manifest.graphs["context"].outputs)
+    gammas, means, _, embedding = (
+        output.shape[-1] for output in manifest.graphs["context"].outputs
+    )
     terminal.print_table(
         (),
         [
@@ -57,7 +59,7 @@ def print_bundle(manifest: Manifest, folder: Path) -> None:
             ("Identity", model.identity),
             (
                 "Vectors",
-                f"{gammas:,} gammas in {len(model.sites)} spans, embedding of {embedding:,}",
+                f"gammas {gammas:,}, site means {means:,}, embedding {embedding:,}",
             ),
             (
                 "Defaults",

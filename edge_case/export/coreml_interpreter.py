@@ -64,9 +64,9 @@ class CoreMLInterpreter:
             elif op.op_type in OPERATIONS:
                 arguments = {name: value(variable) for name, variable in op.inputs.items()}
                 result = OPERATIONS[op.op_type](**arguments)
-                values[output.name] = (
-                    result.half().float() if output.dtype == types.fp16 else result
-                )
+                results = [result] if isinstance(result, torch.Tensor) else result
+                for output, one in zip(op.outputs, results, strict=True):
+                    values[output.name] = one.half().float() if output.dtype == types.fp16 else one
             else:
                 raise EdgeCaseError(
                     f"The Core ML operation '{op.op_type}' can be checked only on macOS. "

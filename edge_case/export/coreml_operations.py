@@ -12,9 +12,15 @@ from torch import Tensor
 from torch.nn import functional
 
 
-def _padded(x: Tensor, pad_type: str, pad: list[int], value: float = 0) -> Tensor:
-    top, bottom, left, right = {"valid": [0] * 4, "custom": pad}[pad_type]
-    return functional.pad(x, (left, right, top, bottom), value=value)
+def _padded(
+    x: Tensor, pad_type: str, pad: list[int], spans: list[int], strides: list[int], value: float = 0
+) -> Tensor:
+    """`spans` is how many pixels the kernel covers along each axis."""
+    if pad_type != "custom":
+        axes = zip(x.shape[2:], spans, strides, strict=True)
+        totals = [max(0, span - 1 - (size - 1) % stride) for size, span, stride in axes]
+        pad = [side * (pad_type == "same") for n in totals for side in (n // 2, n - n // 2)]
+    return _pad(x, pad, "constant", torch.tensor(value))
 
 
 def _conv(
@@ -28,7 +34,9 @@ def _conv(
     groups: int,
     bias: Tensor | None = None,
 ) -> Tensor:
-    return functional.conv2d(_padded(x, pad_type, pad), weight, bias, strides, 0, dilations, groups)
+    spans = [(side - 1) * step + 1 for side, step in zip(weight.shape[2:], dilations, strict=True)]
+    padded = _padded(x, pad_type, pad, spans, strides)
+    return functional.conv2d(padded, weight, bias, strides, 0, dilations, groups)
 
 
 def _max_pool(
@@ -40,7 +48,7 @@ def _max_pool(
     pad: list[int],
     ceil_mode: bool,
 ) -> Tensor:
-    padded = _padded(x, pad_type, pad, -math.inf)
+    padded = _padded(x, pad_type, pad, kernel_sizes, strides, -math.inf)
     return functional.max_pool2d(padded, kernel_sizes, strides, ceil_mode=ceil_mode)
 
 
@@ -55,13 +63,16 @@ def _avg_pool(
     exclude_padding_from_average: bool,
 ) -> Tensor:
     def pooled(x: Tensor) -> Tensor:
-        return functional.avg_pool2d(_padded(x, pad_type, pad), kernel_sizes, strides, 0, ceil_mode)
+        padded = _padded(x, pad_type, pad, kernel_sizes, strides)
+        return functional.avg_pool2d(padded, kernel_sizes, strides, 0, ceil_mode)
 
     return pooled(x) / pooled(torch.ones_like(x)) if exclude_padding_from_average else pooled(x)
 
 
 def _pad(x: Tensor, pad: list[int], mode: str, constant_val: Tensor) -> Tensor:
     last_axis_first = [side for n in range(len(pad), 0, -2) for side in pad[n - 2 : n]]
+    if mode != "constant":
+        last_axis_first = last_axis_first[:4]  # Core ML too reflects only the last two axes.
     return functional.pad(x, last_axis_first, mode, float(constant_val) or None)
 
 
@@ -106,7 +117,14 @@ def _concat(values: list[Tensor], axis: int, interleave: bool) -> Tensor:
     )
 
 
-OPERATIONS: dict[str, Callable[..., Tensor]] = {
+def _split(
+    x: Tensor, axis: int, num_splits: int = 1, split_sizes: Sequence[int] = ()
+) -> Sequence[Tensor]:
+    return torch.split(x, list(split_sizes), axis) if split_sizes else x.chunk(num_splits, axis)
+
+
+OPERATIONS: dict[str, Callable[..., Tensor | Sequence[Tensor]]] = {
+    "abs": lambda x: x.abs(),
     "add": lambda x, y: x + y,
     "avg_pool": _avg_pool,
     "batch_norm": lambda x, mean, variance, epsilon, gamma=None, beta=None: functional.batch_norm(
@@ -129,8 +147,10 @@ OPERATIONS: dict[str, Callable[..., Tensor]] = {
     "minimum": lambda x, y: x.minimum(y),
     "mul": lambda x, y: x * y,
     "pad": _pad,
+    "pow": lambda x, y: x**y,
     "real_div": lambda x, y: x / y,
     "reduce_argmax": lambda x, axis, keep_dims, output_dtype=None: x.argmax(axis, keep_dims),
+    "reduce_l2_norm": lambda x, axes, keep_dims: x.square().sum(axes, keep_dims).sqrt(),
     "reduce_max": lambda x, axes, keep_dims: x.amax(axes, keep_dims),
     "reduce_mean": lambda x, axes, keep_dims: x.mean(axes, keep_dims),
     "reduce_sum": lambda x, axes, keep_dims: x.sum(axes, keep_dims),
@@ -143,11 +163,13 @@ OPERATIONS: dict[str, Callable[..., Tensor]] = {
     "silu": lambda x: functional.silu(x),
     "slice_by_index": _slice,
     "softmax": lambda x, axis: x.softmax(axis),
+    "split": _split,
     "sqrt": lambda x: x.sqrt(),
     "square": lambda x: x.square(),
     "squeeze": lambda x, axes: x.squeeze(axes),
     "sub": lambda x, y: x - y,
     "tanh": lambda x: x.tanh(),
     "thresholded_relu": lambda x, alpha: x * (x >= alpha),
+    "tile": lambda x, reps: x.tile(reps),
     "transpose": lambda x, perm: x.permute(perm),
 }

@@ -11,6 +11,7 @@ from torch.export import ExportedProgram
 from edge_case.model.model import Model
 from edge_case.model.own_network import Unsplittable
 from edge_case.runtime.engines import Floats
+from edge_case.runtime.errors import gist
 from edge_case.runtime.manifest import GraphName, Signature, signatures
 
 
@@ -89,9 +90,8 @@ class Split:
             with torch.no_grad():
                 return torch.export.export(self.modules[graph], inputs)
         except Exception as error:  # What is raised depends on the code that is traced.
-            cause = str(error).strip().partition("\n")[0]
             raise Unsplittable(
-                f"torch.export cannot trace it, as when it branches on a tensor's values ({cause})"
+                f"torch.export cannot trace it, as when it branches on a value ({gist(error)})"
             ) from error
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:

@@ -5,6 +5,7 @@ copied with a site in place of each block, so its own code stays as it is.
 """
 
 import copy
+from collections.abc import Mapping
 from contextvars import ContextVar
 from functools import partial
 from itertools import product
@@ -18,7 +19,7 @@ from edge_case.model.backbones.base import Backbone, Modulation, Normalization, 
 from edge_case.model.channels import Rescale
 from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model
-from edge_case.runtime.errors import EdgeCaseError, InvalidInput
+from edge_case.runtime.errors import EdgeCaseError, InvalidInput, gist
 
 _MODULATION: ContextVar[Modulation] = ContextVar("modulation")
 """That of the current call. The network's own `forward` has no argument to pass it by."""
@@ -40,14 +41,22 @@ def model_of(network: nn.Module, config: ModelConfig, normalization: Normalizati
     }
     if not blocks:
         raise Unsplittable("it has no CaSE block, that is, no module with a `gamma_generator`")
-    replacements: dict[int, Any] = {id(block): _Slot(name) for name, block in blocks.items()}
+    slots = {id(block): _Slot(name) for name, block in blocks.items()}
     with torch.no_grad(), torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
-        body = copy.deepcopy(network, replacements).cpu().float().eval().requires_grad_(False)
+        body = _copy(network, slots).eval().requires_grad_(False)
         backbone = _OwnBackbone(body, list(blocks), config.size, normalization)
         generators = [_generator_of(blocks[site.name], site) for site in backbone.sites]
     adapter = Case(backbone.sites, config.adapter, generators)
     return Model(config, body.state_dict(), backbone=backbone, adapter=adapter)
+
+
+def _copy(module: nn.Module, replaced: Mapping[int, nn.Module]) -> Any:
+    """A copy on the CPU, with other modules in place of those whose ids are in `replaced`."""
+    # What a forward has left behind, such as a gamma, is part of a graph that cannot be copied.
+    kept = [x for one in module.modules() for x in (*vars(one).values(), *one.buffers(False))]
+    detached = {id(x): x.detach().clone() for x in kept if torch.is_tensor(x) and not x.is_leaf}
+    return copy.deepcopy(module, {**detached, **replaced}).cpu().float()
 
 
 class _Slot(nn.Module):
@@ -87,7 +96,7 @@ class _OwnBackbone(Backbone):
         except EdgeCaseError:
             raise
         except Exception as error:  # It is the user's code that runs.
-            raise Unsplittable(f"it fails on photos of {size} px, with {error!r}") from error
+            raise Unsplittable(f"it fails on photos of {size} px ({gist(error)})") from error
         if unused := set(names) - {site.name for site in self.sites}:
             raise Unsplittable(f"it never calls '{min(unused)}'")
         if not (together[-1:] - alone).abs().max() <= 1e-3 * together.abs().max():
@@ -129,10 +138,7 @@ class _Generator(nn.Module):
 
 def _generator_of(block: Any, site: Site) -> nn.Module:
     """The reading of `block` that gives what the block itself does. Its code is not assumed."""
-    # A gamma left over from training is part of an autograd graph, which cannot be copied.
-    kept = (*vars(block).values(), *block.buffers(recurse=False))
-    detached = {id(value): value.detach().clone() for value in kept if torch.is_tensor(value)}
-    block = copy.deepcopy(block, detached).cpu().float().train()
+    block = _copy(block, {}).train()
     layers = block.gamma_generator.eval()
     x = 1 + 3 * torch.rand(2, site.channels, 1, 1) + torch.rand(2, site.channels, 2, 2)
     readings = [

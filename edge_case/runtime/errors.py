@@ -61,6 +61,12 @@ def storage_errors(action: str, path: Path) -> Iterator[None]:
         raise StorageError(f"Cannot {action} {path}: {error.strerror or error}.") from error
 
 
+def gist(error: Exception) -> str:
+    """Another library's error on one line. Some run to pages."""
+    first, _, _ = str(error).strip().partition("\n")
+    return f"{type(error).__name__}: {first}"
+
+
 def describe(error: ValidationError) -> str:
     """Pydantic's findings on one line, each with the key that it concerns."""
     findings: list[str] = []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from edge_case.export.backends.base import Job, Written
+from edge_case.runtime.errors import EdgeCaseError, gist
 from edge_case.runtime.manifest import EngineName
 from edge_case.runtime.quiet import quiet
 
@@ -15,7 +16,14 @@ __all__ = ["Job", "Written", "write"]
 def write(engine: EngineName, job: Job) -> Written:
     """Write both graphs for `engine`."""
     with quiet(), _fewer_collections():
-        written: Written = importlib.import_module(f"{__name__}.{engine}").write(job)
+        try:
+            written: Written = importlib.import_module(f"{__name__}.{engine}").write(job)
+        except (EdgeCaseError, OSError):
+            raise
+        except Exception as error:  # Each exporter has errors of its own for an operator it lacks.
+            raise EdgeCaseError(
+                f"The {engine} exporter cannot convert this model at {job.precision}: {gist(error)}"
+            ) from error
     return written
 
 

@@ -79,6 +79,7 @@ def _narrow_weights(graph: onnx.GraphProto, precision: Precision) -> None:
 def _share_weights(models: list[onnx.ModelProto], path: Path) -> None:
     offsets: dict[bytes, int] = {}
     with path.open("wb") as file:
+        file.write(bytes(_ALIGNMENT))  # An empty file could not be mapped.
         for tensor in (tensor for model in models for tensor in model.graph.initializer):
             data = tensor.raw_data
             if len(data) <= _LARGEST_INLINE:
