@@ -20,10 +20,13 @@ WEIGHTS = ROOT / "edge_case/model/weights"
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_weights_are_what_the_recipe_describes(name):
-    recipe = TrainingRecipe(**tomllib.loads((WEIGHTS / f"{name}.toml").read_text()))
-    config = load_model(name).config
-    assert (config.backbone, config.adapter, config.size) == (recipe.backbone, recipe.adapter, 224)
-    assert config.defaults.strength in recipe.strengths
+    def read(stage):
+        return TrainingRecipe(**tomllib.loads((WEIGHTS / stage).with_suffix(".toml").read_text()))
+
+    last, config = read(name), load_model(name).config
+    first = read(last.start) if last.start else last
+    assert (config.backbone, config.adapter, config.size) == (first.backbone, first.adapter, 224)
+    assert config.defaults.strength in last.strengths
     assert (WEIGHTS / f"{name}.safetensors").stat().st_size < 2e6
 
 
