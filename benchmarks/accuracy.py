@@ -6,10 +6,10 @@ from pathlib import Path
 import typer
 
 import edge_case
-from benchmarks.files import RESULTS, bundle_of
+from benchmarks.files import RESULTS, bundle_of, save
+from benchmarks.scores import SPLITS
 from edge_case.evaluation import Evaluation, Protocol, evaluate
 
-SPLITS = ("test-seen", "test-unseen")
 MAIN = Protocol(way=10, shot=5, queries=2, strangers=2, episodes=200, mixed_episodes=60)
 OTHER_SIZES = ((10, 1), (5, 5), (2, 5), (1, 5))
 
@@ -19,9 +19,14 @@ def result_path(model: str, split: str, way: int, shot: int) -> Path:
     return RESULTS / f"accuracy/{model}.{split}.{way}-way-{shot}-shot.json"
 
 
+def evaluation(model: str, split: str, way: int = 10, shot: int = 5) -> Evaluation:
+    """The result of one run."""
+    return Evaluation.model_validate_json(result_path(model, split, way, shot).read_bytes())
+
+
 def main(model: str, data: Path, other_episodes: int = 30) -> None:
     """Run `MAIN`, then `other_episodes` for each domain at each of the other sizes."""
-    bundle = edge_case.load(bundle_of(model), "onnx", threads=1)
+    bundle = edge_case.load(bundle_of(model), "onnx", threads=1, precision="fp32")
     others = [
         Protocol(way=way, shot=shot, queries=3, strangers=5, episodes=other_episodes)
         for way, shot in OTHER_SIZES
@@ -30,7 +35,7 @@ def main(model: str, data: Path, other_episodes: int = 30) -> None:
         path = result_path(model, split, protocol.way, protocol.shot)
         if not _is_current(path, bundle, protocol):
             result = evaluate(bundle, data / split, protocol)
-            path.write_text(result.model_dump_json() + "\n")
+            save(path, result)
             print(f"{path.stem}: a gain of {result.mean.gain:+}")
 
 

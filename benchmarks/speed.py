@@ -1,32 +1,54 @@
-"""Time a built-in model against its bare backbone: python -m benchmarks.speed MODEL
+"""Time a built-in model against the limit and the published way: python -m benchmarks.speed MODEL
 
 Everything that is compared runs in turn within each round, so that drift affects all alike.
 """
 
-import json
 import multiprocessing
 import statistics
 import tempfile
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import torch
 import typer
 from PIL import Image
+from pydantic import Field
 
 import edge_case
-from benchmarks.bare import bare_forward
-from benchmarks.files import RESULTS, bundle_of
-from edge_case.benchmark import host, machine, workload
-from edge_case.model import load_model
-from edge_case.model.model import as_batch
-from edge_case.runtime import heads, pictures
+from benchmarks.bare import SIZE, bare_forward
+from benchmarks.files import ENGINES, RESULTS, bundle_of, save
+from benchmarks.learners import PublishedWay
+from edge_case.benchmark import machine, workload
+from edge_case.runtime import engines, pictures
+from edge_case.runtime.graphs import as_planes
 from edge_case.runtime.images import load_pixels
-from edge_case.runtime.manifest import EngineName
+from edge_case.runtime.manifest import EngineName, read_manifest
+from edge_case.runtime.schema import Record
 
 PHOTOS = 50
-ENGINES: tuple[EngineName, ...] = ("executorch", "onnx")
+Works = dict[str, Callable[[], object]]
+
+
+class Result(Record):
+    """Median milliseconds, and megabytes above the imports, by what was measured."""
+
+    prediction: dict[str, float]
+    adaptation: dict[str, float]
+    memory: dict[str, float] = Field(default_factory=dict)
+    jpeg: dict[str, float] = Field(default_factory=dict)
+
+
+def result_path(name: str, threads: int) -> Path:
+    """Where the result of one run is kept."""
+    return RESULTS / f"speed/{name}.{threads}-thread.json"
+
+
+def result(name: str, threads: int) -> Result:
+    """The result of one run."""
+    return Result.model_validate_json(result_path(name, threads).read_bytes())
 
 
 def interleaved(works: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
@@ -35,66 +57,73 @@ def interleaved(works: Mapping[str, Callable[[], object]], rounds: int) -> dict[
     return dict(zip(works, map(statistics.median, zip(*times, strict=True)), strict=True))
 
 
-def against_bare(folder: Path, engine: EngineName, threads: int) -> dict[str, dict[str, float]]:
-    """Prediction against one bare forward, and adaptation against one for each photo."""
-    bundle = edge_case.load(folder, engine, threads)
-    size = bundle.graphs.image_size
-    bare = bare_forward(bundle.manifest.model.backbone, size, engine, threads)
-    context = workload.context(PHOTOS, size)
-    profile = bundle.adapt(context, passes=1)
-    prediction = {"bare": bare, "predict": lambda: profile.predict(context["0"][0])}
-    adaptation = {
-        "bare": lambda: [bare() for _ in range(PHOTOS)],
-        "default": lambda: bundle.adapt(context),
-        "one_pass": lambda: bundle.adapt(context, passes=1),
-    }
-    return {"prediction": interleaved(prediction, 51), "adaptation": interleaved(adaptation, 3)}
+def in_own_process(measure: Callable[[], float]) -> float:
+    """A peak of memory is that of the whole process, so each needs a new one."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure).result()
 
 
-@torch.no_grad()
-def published_way(name: str, threads: int) -> dict[str, float]:
-    """Whole-batch CaSE in eager PyTorch with the linear head. It needs a process of its own."""
-    torch.set_num_threads(threads)
-    before, model = machine.peak_memory_mb(), load_model(name)
-    context = workload.context(PHOTOS, model.config.size)
-
-    def adapt() -> None:
-        batch = as_batch([photo for photos in context.values() for photo in photos])
-        embeddings = model(batch).embeddings.view(len(context), -1, model.backbone.embedding_size)
-        classes = torch.arange(len(context)).repeat_interleave(embeddings.shape[1]).int()
-        tensors = (embeddings.flatten(0, 1), classes, embeddings.mean(1))
-        heads.FIT["linear"](heads.Examples(*(tensor.numpy() for tensor in tensors)))
-
-    return {"ms": workload.milliseconds(adapt), "memory_mb": machine.peak_memory_mb() - before}
+def streaming_memory(folder: Path, engine: EngineName) -> float:
+    """Loading a bundle and adapting on 50 photos."""
+    import_module(f"{engines.__name__}.{engine}")
+    before, bundle = machine.peak_memory_mb(), edge_case.load(folder, engine, threads=1)
+    bundle.adapt(workload.context(PHOTOS, bundle.graphs.image_size))
+    return round(machine.peak_memory_mb() - before, 1)
 
 
-def jpeg_decoding(size: int) -> dict[str, float]:
+def published_memory(model: str) -> float:
+    """The same, the published way."""
+    torch.set_num_threads(1)
+    before = machine.peak_memory_mb()
+    PublishedWay(model).adapt(workload.context(PHOTOS, SIZE))
+    return round(machine.peak_memory_mb() - before, 1)
+
+
+def jpeg_decoding() -> dict[str, float]:
     """From a 12-megapixel file to a graph's input, against a full decode and resize."""
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "photo.jpg")
         [picture] = pictures.generate(1, 4032)["red ball"]  # With grain, as from a sensor.
         Image.fromarray(picture[:3024]).save(path, quality=92)
         works = {
-            "full": lambda: load_pixels(Image.open(path), size),
-            "ours": lambda: load_pixels(path, size),
+            "full": lambda: load_pixels(Image.open(path), SIZE),
+            "ours": lambda: load_pixels(path, SIZE),
         }
         return interleaved(works, 7)
 
 
-def main(model: str, threads: int = 1, photos: list[int] | None = None) -> None:
-    """Write this model's results, and the report of `edge-case bench` that the ratios also use."""
-    folder = bundle_of(model)
-    report = host.run(folder, threads=threads, photos=photos or workload.HOST_PHOTOS)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        published = process.submit(published_way, model, threads).result()
-    result = {
-        "engines": {engine: against_bare(folder, engine, threads) for engine in ENGINES},
-        "published_way": published,
-        "jpeg": jpeg_decoding(report.model.size),
-    }
-    name = f"{model}.{threads}-thread.json"
-    (RESULTS / "speed" / name).write_text(json.dumps(result, indent=2) + "\n")
-    (RESULTS / f"devices/host.{name}").write_text(report.model_dump_json(indent=2) + "\n")
+def _repeated(work: Callable[[], object]) -> None:
+    for _ in range(PHOTOS):
+        work()
+
+
+def main(model: str, threads: int = 1) -> None:
+    """Memory and decoding do not depend on the threads, and are measured only with one."""
+    torch.set_num_threads(threads)
+    folder, context = bundle_of(model), workload.context(PHOTOS, SIZE)
+    manifest, [photo, *_] = read_manifest(folder), context["0"]
+    prediction: Works = {}
+    adaptation: Works = {"published": partial(PublishedWay(model).adapt, context)}
+    for engine in ENGINES:
+        bare = partial(bare_forward(manifest.model.backbone, engine, threads), as_planes(photo))
+        prediction[f"{engine} bare"] = bare
+        adaptation[f"{engine} bare"] = partial(_repeated, bare)
+        for held in engines.runnable(manifest, engine, None):
+            bundle = edge_case.load(folder, engine, threads, held.precision)
+            profile = bundle.adapt({label: photos[:1] for label, photos in context.items()})
+            prediction[f"{engine} {held.precision}"] = partial(profile.predict, photo)
+            if held.precision == "fp32":
+                adaptation[f"{engine} fp32"] = partial(bundle.adapt, context)
+                adaptation[f"{engine} one pass"] = partial(bundle.adapt, context, passes=1)
+    measured = Result(prediction=interleaved(prediction, 51), adaptation=interleaved(adaptation, 3))
+    if threads == 1:
+        peaks = {name: partial(streaming_memory, folder, name) for name in ENGINES}
+        memory: dict[str, float] = {
+            name: in_own_process(measure) for name, measure in peaks.items()
+        }
+        published = in_own_process(partial(published_memory, model))
+        measured = measured.changed(memory={**memory, "published": published}, jpeg=jpeg_decoding())
+    save(result_path(model, threads), measured, indent=2)
 
 
 if __name__ == "__main__":

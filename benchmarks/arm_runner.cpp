@@ -1,0 +1,20 @@
+// Runs one method of a .pte, with its inputs on standard input and its outputs on standard output.
+//
+//     arm_runner MODEL METHOD INPUT_COUNT OUTPUT_COUNT
+
+#include <cstdio>
+#include <string>
+
+#include "../ios_demo/EdgeCase/Tests/Shim/shim.cpp"
+
+int main(int, char** arguments) {
+  std::vector<float> inputs(std::stoul(arguments[3])), outputs(std::stoul(arguments[4]));
+  void* module = shim_open(arguments[1]);
+  if (!module || std::fread(inputs.data(), sizeof(float), inputs.size(), stdin) != inputs.size()) {
+    return 1;
+  }
+  const int error =
+      shim_run(module, arguments[2], inputs.data(), inputs.size(), outputs.data(), outputs.size());
+  if (error == 0) std::fwrite(outputs.data(), sizeof(float), outputs.size(), stdout);
+  return error;
+}

@@ -1,0 +1,58 @@
+"""Accuracies by episode, so that any two learners on the same episodes can be paired."""
+
+from collections.abc import Callable
+from operator import sub
+from pathlib import Path
+from typing import Self
+
+from edge_case.evaluation import Protocol
+from edge_case.evaluation.domains import load_domains
+from edge_case.evaluation.estimates import Estimate
+from edge_case.evaluation.trials import Trial, draw_trials
+from edge_case.runtime.schema import Record
+
+SPLITS = ("test-seen", "test-unseen")
+
+
+class Scores(Record):
+    """One learner on the test splits."""
+
+    accuracies: dict[str, dict[str, tuple[float, ...]]]
+    """By split, domain and episode."""
+
+    @classmethod
+    def measure(cls, accuracy: Callable[[Trial], float], data: Path, protocol: Protocol) -> Self:
+        """Run the episodes that `edge-case eval` would."""
+        accuracies = {
+            split: {
+                domain.name: tuple(
+                    round(accuracy(trial), 4) for trial in draw_trials([domain], [], protocol)
+                )
+                for domain in load_domains(data / split)
+            }
+            for split in SPLITS
+        }
+        return cls(accuracies=accuracies)
+
+    @property
+    def episodes(self) -> int:
+        """For each domain."""
+        return min(map(len, self.accuracies[SPLITS[0]].values()))
+
+    def first(self, episodes: int) -> Self:
+        """These scores on fewer episodes."""
+        accuracies = {
+            split: {name: shares[:episodes] for name, shares in domains.items()}
+            for split, domains in self.accuracies.items()
+        }
+        return self.changed(accuracies=accuracies)
+
+    def mean(self, *splits: str) -> Estimate:
+        """Over the domains of `splits`."""
+        domains = [shares for split in splits for shares in self.accuracies[split].values()]
+        return Estimate.mean_of(list(map(Estimate.of, domains)))
+
+    def gain(self, other: Self, split: str) -> Estimate:
+        """Over `other`, paired on the episodes that both have."""
+        ours, theirs = self.accuracies[split], other.accuracies[split]
+        return Estimate.mean_of([Estimate.of([*map(sub, ours[n], theirs[n])]) for n in ours])

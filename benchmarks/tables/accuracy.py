@@ -1,0 +1,65 @@
+"""The built-in models' accuracy."""
+
+from benchmarks.accuracy import MAIN, OTHER_SIZES, evaluation
+from benchmarks.scores import SPLITS
+from benchmarks.tables.markdown import Rows
+from edge_case.evaluation import Figures
+from edge_case.evaluation.estimates import Estimate
+from edge_case.model.loading import BUILT_IN
+
+_ACCURACY = ("edge-case", "Frozen, same head", "Gain", "Frozen, cosine means")
+
+
+def headline() -> Rows:
+    yield ("Model", "Classes", *_ACCURACY)
+    for model in BUILT_IN:
+        for split, name in zip(SPLITS, ("New, of trained domains", "Of new domains"), strict=True):
+            yield (f"`{model}`", name, *_accuracies(evaluation(model, split).mean))
+
+
+def five_shot() -> Rows:
+    yield ("Model", "Split", "Domain", "Episodes", *_ACCURACY)
+    for model in BUILT_IN:
+        for split in SPLITS:
+            result = evaluation(model, split)
+            for name, row in (
+                *result.domains.items(),
+                ("**Mean**", result.mean),
+                ("Mixed", result.mixed),
+            ):
+                assert row is not None
+                protocol = result.protocol
+                episodes = protocol.mixed_episodes if row is result.mixed else protocol.episodes
+                yield (f"`{model}`", split, name, episodes, *_accuracies(row))
+
+
+def one_shot() -> Rows:
+    yield ("Model", "Split", "Episodes", *_ACCURACY)
+    for model in BUILT_IN:
+        for split in SPLITS:
+            result = evaluation(model, split, shot=1)
+            yield (f"`{model}`", split, result.protocol.episodes, *_accuracies(result.mean))
+
+
+def unknown() -> Rows:
+    columns = {
+        "taught_known": "Taught: known",
+        "foreign_unknown": "Other domain: unknown",
+        "untaught_unknown": "Untaught class: unknown",
+        "auroc": "AUROC",
+        "frozen_cosine_auroc": "Frozen cosine AUROC",
+    }
+    yield ("Model", "Way, shot", "Episodes", *columns.values())
+    for model in BUILT_IN:
+        for way, shot in ((MAIN.way, MAIN.shot), *OTHER_SIZES):
+            results = [evaluation(model, split, way, shot) for split in SPLITS]
+            rows = [row for result in results for row in result.domains.values()]
+            means = (f"{Estimate.mean_of([getattr(row, key) for row in rows])}" for key in columns)
+            yield (f"`{model}`", f"{way}, {shot}", results[0].protocol.episodes, *means)
+
+
+def _accuracies(row: Figures) -> tuple[str, ...]:
+    return f"{row.accuracy}", f"{row.frozen}", f"{row.gain:+}", f"{row.frozen_cosine}"
+
+
+TABLES = (headline, five_shot, one_shot, unknown)

@@ -1,0 +1,118 @@
+"""Speed, memory and size."""
+
+from pathlib import Path
+
+from benchmarks import arm as emulation
+from benchmarks import precisions as exports
+from benchmarks import speed
+from benchmarks.files import ENGINES, RESULTS
+from benchmarks.tables.markdown import Rows, escaped
+from edge_case.model.loading import BUILT_IN
+from edge_case.runtime.benchmark_report import Report
+
+
+def devices() -> Rows:
+    counts = (10, 50, 200, 1000)
+    yield (
+        *("Device", "Backbone", "Engine", "Threads", "Files (MB)", "Load (ms)"),
+        *(
+            "Predict: median, p90 (ms)",
+            f"Adapt on {', '.join(map(str, counts))} (s)",
+            "Peak added (MB)",
+        ),
+    )
+    reports = [_report(path) for path in sorted((RESULTS / "devices").glob("*.json"))]
+    for report in reports:
+        device = report.device.cpu if report.device.platform == "host" else report.device.name
+        for run in report.runs:
+            seconds = {one.photos: f"{one.ms / 1000:.2f}" for one in run.adaptation}
+            engine = f"{run.engine} {run.runtime_version} {run.precision} {run.compute_units or ''}"
+            yield (
+                escaped(device),
+                escaped(report.model.backbone.partition(".")[0]),
+                escaped(engine) + ("" if run.parity.passed else " (failed parity)"),
+                run.threads or "-",
+                f"{run.file_bytes / 1e6:.1f}",
+                f"{run.load_ms:.0f}",
+                f"{run.prediction.median_ms:.1f}, {run.prediction.p90_ms:.1f}",
+                ", ".join(seconds.get(count, "-") for count in counts),
+                f"{run.peak_memory_mb - run.memory_before_mb:.0f}",
+            )
+    for platform, name in (("android", "Android phone"), ("ios", "iPhone")):
+        if all(report.device.platform != platform for report in reports):
+            yield (name, "not measured", *[""] * 7)
+
+
+def ratios() -> Rows:
+    columns = {f"`{m}`, {engine}": _ratios(m, engine) for m in BUILT_IN for engine in ENGINES}
+    yield ("", *columns)
+    for name in next(iter(columns.values())):
+        yield (name, *(column[name] for column in columns.values()))
+
+
+def precisions() -> Rows:
+    yield (
+        *("Model", "Format", "Files (MB)", "Times smaller", "Times faster", "Largest error"),
+        *("Accuracy change", "Taught at fp32", "Asked at fp32"),
+    )
+    for model in BUILT_IN:
+        path, times = RESULTS / f"precisions/{model}.json", speed.result(model, 1).prediction
+        formats = exports.Result.model_validate_json(path.read_bytes()).formats
+        full = {one.engine: one.bytes for one in formats if one.precision == "fp32"}
+        for one in formats:
+            if (change := one.accuracy) is not None:
+                name = f"{one.engine} {one.precision}"
+                faster = times[f"{one.engine} fp32"] / times[name] if name in times else None
+                yield (
+                    *(f"`{model}`", name, f"{one.bytes / 1e6:.2f}"),
+                    f"{full[one.engine] / one.bytes:.2f}",
+                    f"{faster:.2f}" if faster else "not measured",
+                    f"{one.largest_error:g}",
+                    *(
+                        f"{x:+}"
+                        for x in (change.alone, change.taught_at_fp32, change.asked_at_fp32)
+                    ),
+                )
+
+
+def arm() -> Rows:
+    yield ("Model", "Precision", *(f"`{cpu}`: {has}" for cpu, has in emulation.CPUS.items()))
+    for model in BUILT_IN:
+        result = emulation.Result.model_validate_json((RESULTS / f"arm/{model}.json").read_bytes())
+        for precision, checks in result.checks.items():
+            cells = (
+                f"{one.error:.1e}" if one and one.passed else "fails" if one else "does not run"
+                for one in checks.values()
+            )
+            yield (f"`{model}`", precision, *cells)
+
+
+def _ratios(model: str, engine: str) -> dict[str, str]:
+    one, two = speed.result(model, 1), speed.result(model, 2)
+    [run] = (r for r in _report(RESULTS / f"devices/host.{model}.json").runs if r.engine == engine)
+    few, many = (next(x for x in run.adaptation if x.photos == count) for count in (50, 1000))
+
+    def both(kind: str, ours: str, theirs: str) -> str:
+        times = (getattr(result, kind) for result in (one, two))
+        return ", ".join(f"{ms[f'{engine} {ours}'] / ms[theirs]:.2f}" for ms in times)
+
+    bare, memory, published = f"{engine} bare", one.memory[engine], one.memory["published"]
+    return {
+        "One prediction / bare backbone": both("prediction", "fp32", bare),
+        "Adapting on 50 / 50 bare forwards": both("adaptation", "fp32", bare),
+        "The same with one pass": both("adaptation", "one pass", bare),
+        "Adapting on 50 / the published way": both("adaptation", "fp32", "published"),
+        "Its peak memory / the published way's (MB)": (
+            f"{memory:.0f} / {published:.0f} = {memory / published:.2f}"
+        ),
+        "1,000 photos / 50 photos": f"{many.ms / few.ms:.1f}",
+        "Their extra peak memory (MB)": f"{many.peak_memory_mb - few.peak_memory_mb:.0f}",
+        "12-megapixel JPEG: full decode / ours": f"{one.jpeg['full'] / one.jpeg['ours']:.1f}",
+    }
+
+
+def _report(path: Path) -> Report:
+    return Report.model_validate_json(path.read_text(encoding="utf-8-sig"))
+
+
+TABLES = (devices, ratios, precisions, arm)
