@@ -14,7 +14,7 @@ import torch
 
 from edge_case import InvalidInput
 from edge_case.evaluation.domains import load_domains
-from edge_case.model import load_model, save_checkpoint
+from edge_case.model import Model, ModelConfig, backbones, load_model, save_checkpoint
 from edge_case.runtime import heads, pictures
 from edge_case.training import TrainingRecipe, train
 from edge_case.training.episodes import training_episode
@@ -109,6 +109,19 @@ def test_steps_lower_the_loss_of_every_adapter(data, name):
     assert losses[-1] < losses[0]
     after = model.adapter.state_dict()
     assert [key for key in before if "key.bias" not in key and before[key].equal(after[key])] == []
+
+
+def test_wide_tri_m_stays_near_the_backbone_at_the_default_rate(data):
+    """At the full rate, its layers of a thousand inputs diverge within these few steps."""
+    torch.manual_seed(0)
+    adapter = {"name": "tri-m", "domains": 2, "skip": ("stem", "blocks.*")}
+    model = Model(ModelConfig(backbone=SMALL, adapter=adapter), backbones.pretrained(SMALL))
+    recipe = TrainingRecipe(episodes=20, photos=8, gamma_penalty=0)
+    learner = Learner(model, recipe, Group(0, 1, torch.device("cpu")))
+    for number in range(12):
+        episode = training_episode(load_domains(data), recipe, 32, np.random.default_rng(number))
+        learner.step(episode, number)
+    assert model.adapter.directions(model(episode.images).site_means[:1]).abs().max() < 5
 
 
 def test_domain_loss_teaches_the_hard_gate_the_episodes_domain(data):

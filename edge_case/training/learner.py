@@ -1,6 +1,7 @@
 """One step of meta-training, and the tensors that it changes."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 
 import torch
@@ -31,7 +32,11 @@ class Learner:
             for name, parameter in self._objective.named_parameters()
             if parameter.requires_grad
         }
-        self._optimizer = torch.optim.Adam(self._trained.values(), fused=True)
+        by_pace = defaultdict(list, {1.0: [self._objective.log_scale]})
+        for name, parameter in model.adapter.named_parameters():
+            by_pace[model.adapter.pace(name)].append(parameter)
+        groups = [{"params": members, "pace": pace} for pace, members in by_pace.items()]
+        self._optimizer = torch.optim.Adam(groups, fused=True)
 
     def step(self, episode: Episode, number: int) -> tuple[float, float]:
         """Learn from the run's episode `number`. Returns its loss and accuracy."""
@@ -44,7 +49,8 @@ class Learner:
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self._trained.values(), _LARGEST_GRADIENT)
         rate = self._recipe.learning_rate * _one_cycle((number + 0.5) / self._recipe.episodes)
-        self._optimizer.param_groups[0]["lr"] = rate
+        for members in self._optimizer.param_groups:
+            members["lr"] = rate * members["pace"]
         self._optimizer.step()
         return loss.item(), accuracy.item()
 

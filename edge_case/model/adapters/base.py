@@ -65,6 +65,10 @@ class Adapter(nn.Module, ABC):
     def embed(self, backbone: Backbone, images: Tensor, gammas: Tensor) -> Tensor:
         """Embed `images` under gammas that were generated earlier."""
 
+    def pace(self, name: str) -> float:
+        """The share of the learning rate that the parameter `name` takes."""
+        return 1.0
+
     def penalty(self) -> Tensor | float:
         """The adapter's own term of the training loss."""
         return 0.0

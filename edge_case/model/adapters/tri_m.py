@@ -16,6 +16,7 @@ from edge_case.model.config import AdapterConfig
 from edge_case.runtime.errors import InvalidInput
 
 _WIDEST_QUERY, _HEAD_WIDTH = 96, 32
+_PACED_FAN_IN = 4
 _SPECIFIC_STD, _COOPERATIVE_STD = 0.01, 0.15
 
 
@@ -58,6 +59,13 @@ class TriM(Film):
     def domain_logits(self, statistics: Tensor) -> Tensor | None:
         # A soft gate learns from the queries' loss alone.
         return self.gate(statistics) if self.is_hard else None
+
+    def pace(self, name: str) -> float:
+        # Adam moves every weight by about the rate, so a layer's output moves by that times its
+        # fan-in. At the rate that r and the tables need, the attention's layers would diverge.
+        if name.startswith(("cooperative.", "stages.")) and name.endswith(".weight"):
+            return min(1, _PACED_FAN_IN / self.get_parameter(name).shape[1])
+        return 1.0
 
     def fold(self) -> None:
         for part in self.cooperative:
