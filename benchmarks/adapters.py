@@ -60,7 +60,6 @@ STUDIES = {
         {
             "none": _adapter("none"),
             "channel": _adapter("tri-m", fusion="channel"),
-            "channel-weight-1": _adapter("tri-m", fusion="channel") | {"domain_weight": 1},
             "scalar": _adapter("tri-m", fusion="scalar"),
             "average": _adapter("tri-m", fusion="average"),
             "hard-gate-alone": _adapter("tri-m", fusion="none", gate="hard"),

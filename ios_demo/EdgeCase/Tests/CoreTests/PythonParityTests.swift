@@ -1,3 +1,4 @@
+import ShimEngine
 import XCTest
 
 @testable import EdgeCase
