@@ -62,6 +62,7 @@ STUDIES = {
             "channel": _adapter("tri-m", fusion="channel"),
             "scalar": _adapter("tri-m", fusion="scalar"),
             "average": _adapter("tri-m", fusion="average"),
+            "channel-soft-gate": _adapter("tri-m", fusion="channel", gate="soft"),
             "hard-gate-alone": _adapter("tri-m", fusion="none", gate="hard"),
             "soft-gate-alone": _adapter("tri-m", fusion="none", gate="soft"),
         },
