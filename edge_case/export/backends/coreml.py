@@ -14,7 +14,7 @@ from coremltools.optimize import coreml as optimize
 
 from edge_case.export import int8
 from edge_case.export.backends.base import Job, Written
-from edge_case.export.split import split
+from edge_case.export.split import Split, split
 from edge_case.runtime.manifest import Entry, GraphName
 
 _SHARED = "model.mlpackage"
@@ -24,22 +24,24 @@ _UNSUPPORTED = {torch.ops.aten.alias.default: torch.clone}  # As a slice of ever
 
 def write(job: Job) -> Written:
     """Convert both graphs."""
-    graphs = split(job.model).signatures
+    graphs = split(job.model)
     if job.ios < 18:
-        entries = {graph: Entry(path=_save(job, graph, job.folder).name) for graph in graphs}
+        entries = {
+            graph: Entry(path=_save(job, graphs, graph, job.folder).name)
+            for graph in graphs.signatures
+        }
     else:
         with tempfile.TemporaryDirectory() as scratch:
             functions = ct.utils.MultiFunctionDescriptor()
-            for graph in graphs:
-                functions.add_function(str(_save(job, graph, Path(scratch))), "main", graph)
+            for graph in graphs.signatures:
+                functions.add_function(str(_save(job, graphs, graph, Path(scratch))), "main", graph)
             functions.default_function_name = "inference"
             ct.utils.save_multifunction(functions, str(job.folder / _SHARED))
-        entries = {graph: Entry(path=_SHARED, function=graph) for graph in graphs}
+        entries = {graph: Entry(path=_SHARED, function=graph) for graph in graphs.signatures}
     return Written(entries, ("torch", "coremltools"), minimum_ios=job.ios)
 
 
-def _save(job: Job, graph: GraphName, folder: Path) -> Path:
-    graphs = split(job.model)
+def _save(job: Job, graphs: Split, graph: GraphName, folder: Path) -> Path:
     signature = graphs.signatures[graph]
     half = ct.transform.FP16ComputePrecision(lambda op: not _updates_class_mean(op))
     model = ct.convert(
