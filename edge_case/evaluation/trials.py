@@ -3,13 +3,14 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
 
 from edge_case.evaluation.domains import Domain, draw_classes
 from edge_case.runtime import limits
+from edge_case.runtime.images import Pixels, load_pixels
 from edge_case.runtime.schema import Record
 
 
@@ -68,3 +69,23 @@ def draw_trials(
             untaught=[photos[0] for photos in drawn[way:]],
             foreign=[photos[0] for _, photos in draw_classes(others, protocol.strangers, rng)],
         )
+
+
+class Grid(NamedTuple):
+    """An episode for one batch: as many photos of each class, round-robin, the context first."""
+
+    photos: list[Path]
+    way: int
+    shot: int
+
+    @classmethod
+    def draw(cls, domain: Domain, rng: np.random.Generator) -> Self:
+        """10-way 5-shot with 3 queries a class, or as near as the domain allows."""
+        classes = [photos for _, photos in draw_classes([domain], 10, rng)]
+        depth = min(5 + 3, *map(len, classes))
+        photos = [one[turn] for turn in range(depth) for one in classes]
+        return cls(photos, len(classes), min(5, depth - 1))
+
+    def pixels(self, size: int, count: int | None = None) -> list[Pixels]:
+        """All the photos, or the first `count`, prepared as a bundle does."""
+        return [load_pixels(photo, size) for photo in self.photos[:count]]

@@ -1,7 +1,6 @@
 """Episodes as tensors, for training and for validation."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from PIL import Image
 from torch import Tensor
 
 from edge_case.evaluation.domains import Domain, draw_classes
+from edge_case.evaluation.trials import Grid
 from edge_case.model.model import as_batch
 from edge_case.runtime import images
 from edge_case.training.augmentation import Look, augment
@@ -70,11 +70,9 @@ def training_episode(
 
 
 def validation_episode(domain: Domain, size: int, rng: np.random.Generator) -> Episode:
-    """10-way 5-shot, or as near as the domain allows, with photos prepared as a bundle does."""
-    classes: list[list[Path]] = [photos for _, photos in draw_classes([domain], 10, rng)]
-    depth = min(_MOST_PHOTOS_A_CLASS, *map(len, classes))
-    pixels = [images.load_pixels(photos[turn], size) for turn in range(depth) for photos in classes]
-    return Episode(as_batch(pixels), len(classes), min(5, depth - 1))
+    """An episode without augmentation."""
+    grid = Grid.draw(domain, rng)
+    return Episode(as_batch(grid.pixels(size)), grid.way, grid.shot)
 
 
 def _draw_domains(
