@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 import safetensors.numpy
 
@@ -90,6 +91,12 @@ def test_xnnpack_runs_all_of_both_graphs(request, which):
 def test_weights_are_stored_once(model, bundle_path, engine):
     weights = 4 * sum(parameter.numel() for parameter in model.parameters())
     assert 0.95 * weights < size_of(bundle_path, engine) < 1.15 * weights
+
+
+def test_onnx_has_whole_hard_sigmoids(bundle_path):
+    graph = onnx.load(bundle_path / "inference.onnx", load_external_data=False).graph
+    operators = [node.op_type for node in graph.node]
+    assert (operators.count("HardSigmoid"), operators.count("Clip")) == (9, 0)
 
 
 def test_core_ml_packages_are_fp16_programs_with_described_float32_tensors(model, bundle_path):

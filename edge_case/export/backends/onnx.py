@@ -9,6 +9,8 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 from onnx.external_data_helper import set_external_data
+from onnxscript import rewriter
+from onnxscript.rewriter.rules.common import fuse_hardswish_rules
 
 from edge_case.export import int8
 from edge_case.export.backends.base import Job, Written
@@ -45,6 +47,8 @@ def _convert(graphs: Split, graph: GraphName) -> onnx.ModelProto:
         verbose=False,
     )
     assert program is not None
+    # A hard sigmoid is spelt out for the other formats' sake, but here it fuses with its Conv.
+    rewriter.rewrite(program.model, fuse_hardswish_rules())
     model: onnx.ModelProto = program.model_proto
     del model.graph.value_info[:]  # ONNX Runtime infers the shapes again.
     del model.graph.metadata_props[:]
