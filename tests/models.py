@@ -124,7 +124,7 @@ def own_network():
     torch.manual_seed(0)
     first = nn.Conv2d(3, 16, 3, 2), nn.BatchNorm2d(16), nn.ReLU6(), CaSE(16), nn.AvgPool2d(4)
     second = nn.Conv2d(16, 128, 3), nn.Hardswish(), AuthorsBlock(128), nn.Conv2d(128, 256, 1)
-    last = nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(), nn.Linear(256, 1024)
+    last = nn.SiLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(), nn.Linear(256, 1024)
     return settled(nn.Sequential(*first, *second, *last))
 
 

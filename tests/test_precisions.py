@@ -59,7 +59,7 @@ def test_each_precision_is_smaller_and_has_passed_the_gate(exported, engine):
     formats = {one.precision: one for one in read_manifest(path).formats if one.engine == engine}
     full, half, small = (sum(file.bytes for file in formats[name].files) for name in PRECISIONS)
 
-    assert full > max(1.4 * half, 3 * small)
+    assert full > max(1.85 * half, 3 * small)
     assert AccuracyChange.read(path, formats["fp32"]) is None
     assert [AccuracyChange.read(path, formats[name]).episodes for name in PRECISIONS[1:]] == [2, 2]
 
@@ -67,7 +67,36 @@ def test_each_precision_is_smaller_and_has_passed_the_gate(exported, engine):
 def test_xnnpack_runs_all_but_the_casts_at_the_edges(exported):
     _, half, small, *_ = read_manifest(exported("own")).formats
     assert [dict(one) for one in small.delegation.values()] == [{"calls": 1, "left_out": {}}] * 2
-    assert [sum(one.left_out.values()) for one in half.delegation.values()] == [7, 3]
+    assert [sum(one.left_out.values()) for one in half.delegation.values()] == [6, 2]
+
+
+def test_int8_silu_is_one_table_and_close_at_any_magnitude():
+    from executorch.backends.xnnpack.utils.quant_utils import is_tagged_as_implicit_q_dq
+    from executorch.exir import to_edge_transform_and_lower
+    from executorch.exir.lowered_backend_module import get_lowered_backend_modules
+    from executorch.runtime import Runtime
+
+    from edge_case.export.backends import xnnpack
+
+    extremes = torch.tensor([-1e6, -100, 100, 1e6])
+    x = torch.cat([torch.linspace(-12, 12, 1020), extremes]).view(1, 4, 16, 16)
+    program = xnnpack.decomposed(torch.export.export(torch.nn.SiLU(), (x,)), "int8")
+    lowered = to_edge_transform_and_lower(program, partitioner=[xnnpack.partitioner()])
+
+    [delegate] = get_lowered_backend_modules(lowered.exported_program().graph_module)
+    [sigmoid] = (node for node in delegate.original_module.graph.nodes if "sigmoid" in node.name)
+    assert all(map(is_tagged_as_implicit_q_dq, [*sigmoid.all_input_nodes, *sigmoid.users]))
+    loaded = Runtime.get().load_program(lowered.to_executorch().buffer)
+    [y] = loaded.load_method("forward").execute([x])
+    torch.testing.assert_close(y, torch.nn.functional.silu(x), rtol=0, atol=0.02)
+
+
+def test_fp16_is_given_every_pixel_value_exactly():
+    from edge_case.export.backends import xnnpack
+
+    image = torch.arange(256.0).view(1, 1, 1, 256)
+    [row] = xnnpack.InHalf(torch.nn.Identity())(image)
+    assert torch.equal(row, image[0])
 
 
 @pytest.mark.parametrize("engine", ["executorch", "onnx"])

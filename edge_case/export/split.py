@@ -1,7 +1,6 @@
 """One model as two graphs of static shape, each for one photo."""
 
-import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -65,17 +64,6 @@ class InferenceGraph(nn.Module):
         return (self.model.embed(image, gammas),)
 
 
-class _InHalf(nn.Module):
-    """Computes in fp16, between float32 inputs and outputs."""
-
-    def __init__(self, inner: nn.Module) -> None:
-        super().__init__()
-        self.inner = copy.deepcopy(inner).half()
-
-    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        return tuple(output.float() for output in self.inner(*(x.half() for x in inputs)))
-
-
 @dataclass(frozen=True)
 class Split:
     """The two graphs in PyTorch. It is an `Engine`, so the runtime can adapt with it."""
@@ -99,12 +87,9 @@ class Split:
             return [output.numpy() for output in self.modules[graph](*map(torch.tensor, inputs))]
 
 
-def split(model: Model, *, half: bool = False) -> Split:
-    """The context graph and the inference graph of `model`. The class mean is always fp32."""
-    adapt: nn.Module = _Adapt(model)
-    inference: nn.Module = InferenceGraph(model)
-    if half:
-        adapt, inference = _InHalf(adapt), _InHalf(inference)
+def split(model: Model, wrap: Callable[[nn.Module], nn.Module] = lambda module: module) -> Split:
+    """The two graphs of `model`. `wrap` gets all of each but the class mean, which stays fp32."""
+    adapt, inference = wrap(_Adapt(model)), wrap(InferenceGraph(model))
     sizes = (model.adapter.gamma_size, model.adapter.statistics_size, model.backbone.embedding_size)
     return Split(
         {"context": ContextGraph(adapt).eval(), "inference": inference.eval()},
