@@ -2,6 +2,7 @@
 
 import dataclasses
 import errno
+import gc
 import shutil
 import signal
 import sys
@@ -11,6 +12,7 @@ import numpy as np
 import onnx
 import pytest
 import safetensors.numpy
+import torch
 
 import edge_case
 from edge_case import InvalidInput, StorageError
@@ -125,6 +127,24 @@ def test_core_ml_rounds_to_fp16_but_updates_the_class_mean_in_fp32(bundle_path, 
 
     np.testing.assert_array_equal(embedding, embedding.astype(np.float16))
     np.testing.assert_allclose(updated, inputs[2] + inputs[4] * (embedding - inputs[2]), atol=1e-6)
+
+
+def test_core_ml_interpreter_frees_a_runs_tensors_at_once(bundle_path, expected):
+    """The gate runs it thousands of times, and what waits for the collector comes to gigabytes."""
+    from edge_case.export.coreml_interpreter import CoreMLInterpreter
+
+    entries = held(bundle_path, "coreml").entries
+    engine = CoreMLInterpreter(bundle_path, entries, expected.signatures)
+
+    def tensors_after_a_run():
+        engine.run("context", expected.probes[0].inputs)
+        return sum(type(thing) is torch.Tensor for thing in gc.get_objects())
+
+    gc.disable()
+    try:
+        assert tensors_after_a_run() == tensors_after_a_run()
+    finally:
+        gc.enable()
 
 
 def test_ios_18_gives_one_package_with_shared_weights(model, bundle_path, photo_folder, tmp_path):

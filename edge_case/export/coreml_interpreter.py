@@ -5,6 +5,7 @@ its result to the type that the package declares. That shows a wrong conversion 
 overflow. It cannot show what Apple's compiler or hardware does.
 """
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -43,16 +44,8 @@ class CoreMLInterpreter:
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
         signature, constants = self._signatures[graph], self._constants[graph]
-        values = {
-            tensor.name: torch.tensor(array)
-            for tensor, array in zip(signature.inputs, inputs, strict=True)
-        }
-
-        def value(variable: Any) -> Any:
-            if isinstance(variable, Sequence):
-                return [value(member) for member in variable]
-            return values[variable.name] if variable.name in values else constants[variable.name]
-
+        given = zip(signature.inputs, inputs, strict=True)
+        values = ChainMap({tensor.name: torch.tensor(array) for tensor, array in given}, constants)
         for op in self._functions[graph].operations:
             output = op.outputs[0]
             if output.name in constants:
@@ -62,7 +55,7 @@ class CoreMLInterpreter:
             elif op.op_type.startswith("constexpr_"):  # A compressed weight.
                 constants[output.name] = _constant(op.materialized_val_inference())
             elif op.op_type in OPERATIONS:
-                arguments = {name: value(variable) for name, variable in op.inputs.items()}
+                arguments = {name: _value(variable, values) for name, variable in op.inputs.items()}
                 result = OPERATIONS[op.op_type](**arguments)
                 results = [result] if isinstance(result, torch.Tensor) else result
                 for output, one in zip(op.outputs, results, strict=True):
@@ -73,6 +66,12 @@ class CoreMLInterpreter:
                     "Export there, or leave coreml out."
                 )
         return [values[tensor.name].numpy() for tensor in signature.outputs]
+
+
+def _value(variable: Any, values: Mapping[str, Any]) -> Any:
+    if isinstance(variable, Sequence):
+        return [values[member.name] for member in variable]
+    return values[variable.name]
 
 
 def _read(path: Path) -> Any:
