@@ -1,13 +1,14 @@
-"""Check a built-in model's `.pte` files on Arm's kernels: python -m benchmarks.arm MODEL
+"""Run a built-in model's `.pte` files on Arm's kernels: python -m benchmarks.arm MODEL
 
-It runs the aarch64 executorch wheel's libraries under emulation, and so gives values but no times.
-It needs Debian's `qemu-user` and `g++-aarch64-linux-gnu`, and exits with 1 if a check fails.
+It emulates the aarch64 executorch wheel's libraries, and so gives values and counts of
+instructions, but no times. It needs Debian 12's `qemu-user`, `gcc` and `g++-aarch64-linux-gnu`, and
+exits with 1 if a check fails.
 """
 
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -20,17 +21,25 @@ from edge_case.benchmark.host import check_reference
 from edge_case.runtime import engines
 from edge_case.runtime.benchmark_report import ReferenceCheck
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.manifest import GraphName, Signature, read_manifest
+from edge_case.runtime.manifest import Format, GraphName, Signature, read_manifest
 from edge_case.runtime.schema import Record
 
 CPUS = {"cortex-a53": "Armv8.0", "cortex-a76": "fp16 and dot products", "max,sme=off": "i8mm too"}
 _LIBRARIES = ("", "_backend_xnnpack", "_kernels_optimized", "_kernels_quantized", "_threadpool")
 
 
-class Result(Record):
-    """By precision and CPU. None is a file that did not run."""
+class Run(Record):
+    """One file on one CPU."""
 
-    checks: dict[str, dict[str, ReferenceCheck | None]]
+    check: ReferenceCheck
+    instructions: int
+    """In one call of the inference graph, after the first."""
+
+
+class Result(Record):
+    """By precision and CPU."""
+
+    runs: dict[str, dict[str, Run]]
 
 
 @dataclass(frozen=True)
@@ -38,17 +47,37 @@ class Emulated:
     """An `Engine` that starts qemu for each call."""
 
     runner: Path
+    counter: Path
     cpu: str
     model: Path
     signatures: dict[GraphName, Signature]
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
+        flat = np.frombuffer(self._emulate(graph, inputs, runs=1).stdout, np.float32)
+        return np.split(flat, np.cumsum(self._output_sizes(graph))[:-1])
+
+    def instructions(self, graph: GraphName) -> int:
+        """Of the second call, since the first also packs the weights."""
+        inputs = [np.ones(tensor.shape, np.float32) for tensor in self.signatures[graph].inputs]
+        log = self._emulate(graph, inputs, runs=2).stderr
+        *_, first, second = map(int, re.findall(rb"^executed (\d+)$", log, re.MULTILINE))
+        return second - first
+
+    def _emulate(
+        self, graph: GraphName, inputs: Sequence[Floats], runs: int
+    ) -> subprocess.CompletedProcess[bytes]:
         flat = np.concatenate([array.ravel() for array in inputs])
-        sizes = [tensor.shape[1] for tensor in self.signatures[graph].outputs]
-        qemu = ("qemu-aarch64", "-cpu", self.cpu, "-L", "/usr/aarch64-linux-gnu")
-        command = (*qemu, self.runner, self.model, graph, str(len(flat)), str(sum(sizes)))
-        done = subprocess.run(command, input=flat.tobytes(), capture_output=True, check=True)
-        return np.split(np.frombuffer(done.stdout, np.float32), np.cumsum(sizes)[:-1])
+        command = (
+            *("qemu-aarch64", "-cpu", self.cpu, "-L", "/usr/aarch64-linux-gnu"),
+            *("-plugin", self.counter, self.runner, self.model, graph),
+            *(len(flat), sum(self._output_sizes(graph)), runs),
+        )
+        return subprocess.run(
+            [*map(str, command)], input=flat.tobytes(), capture_output=True, check=True
+        )
+
+    def _output_sizes(self, graph: GraphName) -> list[int]:
+        return [tensor.shape[1] for tensor in self.signatures[graph].outputs]
 
 
 def build_runner() -> Path:
@@ -72,20 +101,31 @@ def build_runner() -> Path:
     return runner
 
 
+def build_counter() -> Path:
+    """The plugin runs on the host."""
+    source, counter = Path(__file__).with_name("arm_counter.c"), BUILD / "arm_counter.so"
+    subprocess.run(("gcc", "-O2", "-shared", "-fPIC", source, "-o", counter), check=True)
+    return counter
+
+
 def main(model: str) -> None:
     """Run both graphs of every precision in the model's bundle, on each of `CPUS`."""
-    folder, runner = bundle_of(model), build_runner()
+    folder, runner, counter = bundle_of(model), build_runner(), build_counter()
     manifest = read_manifest(folder)
-    checks: dict[str, dict[str, ReferenceCheck | None]] = {}
-    for held in engines.runnable(manifest, "executorch", None):
-        by_cpu = checks[held.precision] = dict.fromkeys(CPUS)
-        for cpu in CPUS:
-            engine = Emulated(runner, cpu, folder / held.entries["context"].path, manifest.graphs)
-            with suppress(subprocess.CalledProcessError):
-                by_cpu[cpu] = check_reference(engine, manifest, folder, held.parity.tolerance)
-            print(held.precision, cpu, by_cpu[cpu] or "did not run")
-    save(RESULTS / f"arm/{model}.json", Result(checks=checks), indent=2)
-    if not all(one and one.passed for by_cpu in checks.values() for one in by_cpu.values()):
+
+    def run(held: Format, cpu: str) -> Run:
+        file = folder / held.entries["context"].path
+        engine = Emulated(runner, counter, cpu, file, manifest.graphs)
+        check = check_reference(engine, manifest, folder, held.parity.tolerance)
+        print(held.precision, cpu, check)
+        return Run(check=check, instructions=engine.instructions("inference"))
+
+    runs = {
+        str(held.precision): {cpu: run(held, cpu) for cpu in CPUS}
+        for held in engines.runnable(manifest, "executorch", None)
+    }
+    save(RESULTS / f"arm/{model}.json", Result(runs=runs), indent=2)
+    if not all(one.check.passed for by_cpu in runs.values() for one in by_cpu.values()):
         raise typer.Exit(1)
 
 

@@ -14,7 +14,7 @@ from benchmarks import learners, speed
 from benchmarks.adapters import STUDIES, checkpoint_path
 from benchmarks.bare import SIZE
 from benchmarks.files import bundle_of, exported, save
-from benchmarks.rivals import EMBEDDERS, FINE_TUNED
+from benchmarks.rivals import EMBEDDERS, FINE_TUNED, best_rate
 from edge_case.benchmark import workload
 from edge_case.export import ExportRecipe
 from edge_case.model import load_model
@@ -35,7 +35,9 @@ def rivals(threads: int = 1) -> None:
     }
     for backbone, name in EMBEDDERS.items():
         ways[backbone] = partial(learners.frozen, learners.embedder(name, threads), "cosine")
-    ways["fine-tuned"] = partial(learners.fine_tuned, EMBEDDERS[FINE_TUNED])
+    for backbone in FINE_TUNED:
+        tune = partial(learners.fine_tuned, EMBEDDERS[backbone], best_rate(backbone))
+        ways[f"{backbone} fine-tuned"] = tune
     save(speed.result_path("rivals", threads), _timed(ways, SIZE, rounds=1), indent=2)
 
 

@@ -22,8 +22,9 @@ from edge_case.runtime.settings import HeadName
 Classes = Mapping[str, Sequence[Photo]]
 """Each label's photos, the same number for each."""
 Predict = Callable[[Photo], str]
+Learn = Callable[[Classes], Predict]
 
-_STEPS, _RATE, _LOGIT_SCALE = 8, 1e-4, 10
+_STEPS, _LOGIT_SCALE = 8, 10
 
 
 def embedder(name: str, threads: int) -> Callable[[Photo], Floats]:
@@ -45,14 +46,14 @@ def frozen(embed: Callable[[Photo], Floats], head: HeadName, classes: Classes) -
     return lambda photo: labels[fitted.scores(embed(photo)).argmax()]
 
 
-def fine_tuned(name: str, classes: Classes) -> Predict:
+def fine_tuned(name: str, rate: float, classes: Classes) -> Predict:
     """Adam on the whole backbone and on a cosine head that starts at the class means."""
     network = copy.deepcopy(_network(name)).to(memory_format=torch.channels_last)
     labels, images = list(classes), _batch(name, _photos(classes))
     targets = torch.arange(len(labels)).repeat_interleave(len(images) // len(labels))
     features = network(images)
     head = nn.Parameter(features.detach().unflatten(0, (len(labels), -1)).mean(1))
-    optimizer = torch.optim.Adam([head, *network.parameters()], _RATE)
+    optimizer = torch.optim.Adam([head, *network.parameters()], rate)
 
     def logits(features: Tensor) -> Tensor:
         return _LOGIT_SCALE * torch.cosine_similarity(features[:, None], head, 2)

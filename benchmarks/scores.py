@@ -1,6 +1,6 @@
 """Accuracies by episode, so that any two learners on the same episodes can be paired."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import sub
 from pathlib import Path
 from typing import Self
@@ -15,13 +15,19 @@ SPLITS = ("test-seen", "test-unseen")
 
 
 class Scores(Record):
-    """One learner on the test splits."""
+    """One learner on some splits."""
 
     accuracies: dict[str, dict[str, tuple[float, ...]]]
     """By split, domain and episode."""
 
     @classmethod
-    def measure(cls, accuracy: Callable[[Trial], float], data: Path, protocol: Protocol) -> Self:
+    def measure(
+        cls,
+        accuracy: Callable[[Trial], float],
+        data: Path,
+        protocol: Protocol,
+        splits: Sequence[str] = SPLITS,
+    ) -> Self:
         """Run the episodes that `edge-case eval` would."""
         accuracies = {
             split: {
@@ -30,14 +36,14 @@ class Scores(Record):
                 )
                 for domain in load_domains(data / split)
             }
-            for split in SPLITS
+            for split in splits
         }
         return cls(accuracies=accuracies)
 
     @property
     def episodes(self) -> int:
         """For each domain."""
-        return min(map(len, self.accuracies[SPLITS[0]].values()))
+        return min(len(shares) for split in self.accuracies.values() for shares in split.values())
 
     def first(self, episodes: int) -> Self:
         """These scores on fewer episodes."""

@@ -1,5 +1,6 @@
 """The built-in models beside frozen embedders and fine-tuning, on the same episodes."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +12,7 @@ from benchmarks.scores import SPLITS, Scores
 from benchmarks.tables.markdown import Rows
 from edge_case.model.loading import BUILT_IN
 
-_METHODS = {
-    "cosine": "cosine means",
-    "mahalanobis-shared": "our head",
-    "fine-tuned": "fine-tuned",
-}
+_HEADS = dict(zip(rivals.HEADS, ("cosine means", "our head"), strict=True))
 
 
 class _Way(NamedTuple):
@@ -26,36 +23,51 @@ class _Way(NamedTuple):
     @property
     def timed_as(self) -> str:
         """A head's time is too small to show beside its embedder's."""
-        return self.method if self.method == "fine-tuned" else self.model
+        return f"{self.model} fine-tuned" if self.method.startswith("fine-tuned") else self.model
 
 
-def alternatives() -> Rows:
-    ways, times = _ways(), [speed.result("rivals", threads) for threads in (1, 2)]
+def embedders() -> Rows:
+    return _compared([*_ours(), *_frozen(rivals.EMBEDDERS)])
+
+
+def fine_tuning() -> Rows:
+    tuned = [
+        _Way(name, f"fine-tuned at {rivals.best_rate(name):g}", rivals.result(name, "fine-tuned"))
+        for name in rivals.FINE_TUNED
+    ]
+    frozen = [way for way in _frozen(rivals.FINE_TUNED) if way.method == "our head"]
+    return _compared([*_ours(), *frozen, *tuned])
+
+
+def _compared(ways: Sequence[_Way]) -> Rows:
+    """On the episodes that all have, and against the first."""
+    episodes = min(way.scores.episodes for way in ways)
+    times = [speed.result("rivals", threads) for threads in (1, 2)]
     yield (
         *("Model", "Method", "test-seen", "Against `base`", "test-unseen", "Against `base`"),
         *("Predict (ms)", "Learn 50 (s)"),
     )
     for way in ways:
-        cells = []
+        scores, cells = way.scores.first(episodes), []
         for split in SPLITS:
-            gain = "" if way is ways[0] else f"{way.scores.gain(ways[0].scores, split):+}"
-            cells += [f"{way.scores.mean(split)}", gain]
+            gain = "" if way is ways[0] else f"{scores.gain(ways[0].scores, split):+}"
+            cells += [f"{scores.mean(split)}", gain]
         yield (
             *(way.model, way.method, *cells),
-            ", ".join(f"{one.prediction[way.timed_as]:.1f}" for one in times),
+            ", ".join(f"{one.prediction[way.model]:.1f}" for one in times),
             ", ".join(f"{one.adaptation[way.timed_as] / 1000:.1f}" for one in times),
         )
 
 
 def plot(path: Path) -> None:
     """Accuracy against the time of one prediction on one thread."""
-    ways, times = _ways(), speed.result("rivals", 1).prediction
+    ways, times = [*_ours(), *_frozen(rivals.EMBEDDERS)], speed.result("rivals", 1).prediction
     figure = Figure(figsize=(9, 3.8), layout="constrained")
     for axes, split in zip(figure.subplots(1, 2, sharey=True), SPLITS, strict=True):
-        for method, marker in zip(("edge-case", *_METHODS.values()), "osD^", strict=True):
+        for method, marker in zip(("edge-case", *_HEADS.values()), "osD", strict=True):
             some = [way for way in ways if way.method == method]
             means = [way.scores.mean(split) for way in some]
-            x, y = [times[way.timed_as] for way in some], [mean.mean for mean in means]
+            x, y = [times[way.model] for way in some], [mean.mean for mean in means]
             errors = [mean.ci95 or 0 for mean in means]
             axes.errorbar(x, y, errors, fmt=marker, capsize=2, elinewidth=0.7, label=method)
         for name in rivals.EMBEDDERS:
@@ -69,16 +81,16 @@ def plot(path: Path) -> None:
         figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def _ways() -> list[_Way]:
-    others = [
-        _Way(backbone, label, Scores.model_validate_json(path.read_bytes()))
-        for backbone in rivals.EMBEDDERS
-        for method, label in _METHODS.items()
-        if (path := rivals.result_path(backbone, method)).exists()
+def _ours() -> list[_Way]:
+    return [_Way(model, "edge-case", rivals.built_in(model)) for model in BUILT_IN]
+
+
+def _frozen(backbones: Iterable[str]) -> list[_Way]:
+    return [
+        _Way(backbone, label, rivals.result(backbone, head))
+        for backbone in backbones
+        for head, label in _HEADS.items()
     ]
-    ours = [_Way(model, "edge-case", rivals.built_in(model)) for model in BUILT_IN]
-    episodes = min(way.scores.episodes for way in others)
-    return [way._replace(scores=way.scores.first(episodes)) for way in (*ours, *others)]
 
 
-TABLES = (alternatives,)
+TABLES = (embedders, fine_tuning)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from benchmarks import arm as emulation
 from benchmarks import precisions as exports
 from benchmarks import speed
 from benchmarks.files import ENGINES, RESULTS
@@ -75,18 +74,6 @@ def precisions() -> Rows:
                 )
 
 
-def arm() -> Rows:
-    yield ("Model", "Precision", *(f"`{cpu}`: {has}" for cpu, has in emulation.CPUS.items()))
-    for model in BUILT_IN:
-        result = emulation.Result.model_validate_json((RESULTS / f"arm/{model}.json").read_bytes())
-        for precision, checks in result.checks.items():
-            cells = (
-                f"{one.error:.1e}" if one and one.passed else "fails" if one else "does not run"
-                for one in checks.values()
-            )
-            yield (f"`{model}`", precision, *cells)
-
-
 def _ratios(model: str, engine: str) -> dict[str, str]:
     one, two = speed.result(model, 1), speed.result(model, 2)
     [run] = (r for r in _report(RESULTS / f"devices/host.{model}.json").runs if r.engine == engine)
@@ -115,4 +102,4 @@ def _report(path: Path) -> Report:
     return Report.model_validate_json(path.read_text(encoding="utf-8-sig"))
 
 
-TABLES = (devices, ratios, precisions, arm)
+TABLES = (devices, ratios, precisions)
