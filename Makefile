@@ -36,7 +36,7 @@ $(BUNDLES)/tiny/manifest.json: $(INSTALLED) $(EXPORT_SOURCES) tests/models.py
 	$(BIN)/python -m tests.models $(BUNDLES) own tiny
 
 $(BUNDLES)/tri-m/manifest.json: $(INSTALLED) $(EXPORT_SOURCES) tests/models.py
-	$(BIN)/python -m tests.models $(BUNDLES) none se film tri-m
+	$(BIN)/python -m tests.models $(BUNDLES) none se film plain tri-m
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -83,9 +83,22 @@ def variant(name, **options):
     """A model with the adapter `name`, which does change its backbone."""
     torch.manual_seed(0)
     create, usual = VARIANTS.get(name, (_resnet, {}))
-    network, family = create()
+    return _model(*create(), {"name": name, **usual, **options})
+
+
+def plain(blocks=None, create=timm.models.MobileNetV3, activation=nn.ReLU, **adapter):
+    """A model of convolutions and ReLUs alone. By default it has every kind of block."""
+    torch.manual_seed(0)
+    blocks = blocks or "ds_r1_k3_s2_c16 er_r1_k3_s2_e2_c16 ir_r2_k5_s2_e4_c32 cn_r1_k1_s1_c96"
+    stages = decode_arch_def([[block] for block in blocks.split()])
+    return _model(
+        create(stages, 0, num_features=256, act_layer=activation), MobileBackbone, adapter
+    )
+
+
+def _model(network, family, adapter):
     network.pretrained_cfg = {"mean": (0.5,) * 3, "std": (0.25,) * 3}
-    config = ModelConfig(backbone="mini", size=SIZE, adapter={"name": name, **usual, **options})
+    config = ModelConfig(backbone="mini", size=SIZE, adapter=adapter)
     backbone = family(settled(network)).requires_grad_(False)
     model = Model(config, network.state_dict(), backbone=backbone)
     disturbed(model.adapter)
@@ -129,12 +142,16 @@ def own_network():
 
 
 def export_named(name, path):
-    """`tiny`, one of `VARIANTS`, or `own`, which has every precision."""
-    if name != "own":
+    """`tiny`, one of `VARIANTS`, `plain` in static int8, or `own`, which has every precision."""
+    if name not in ("plain", "own"):
         return export(tiny_model() if name == "tiny" else variant(name), path)
     with tempfile.TemporaryDirectory() as scratch:
         data = write_classes(Path(scratch), pictures.generate(8, SIZE))
         recipe = ExportRecipe(size=SIZE, precision=("fp32", "fp16", "int8"), data=data, episodes=2)
+        if name == "plain":
+            return export(
+                plain(), path, recipe.changed(to=("executorch", "onnx"), precision="int8")
+            )
         return export_network(own_network(), path, recipe, normalize=True)
 
 

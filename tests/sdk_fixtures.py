@@ -102,7 +102,7 @@ def damaged_files(bundle, profile):
 
 
 def variants(bundles, out, context, query):
-    for name in ("none", "se", "film", "tri-m", "own"):
+    for name in ("none", "se", "film", "tri-m", "plain", "own"):
         folder = shutil.copytree(bundles / name, out / "variants" / name)
         for held in read_manifest(folder).formats:
             if held.engine != "coreml":

@@ -39,7 +39,7 @@ def test_only_a_weight_on_the_grid_is_encoded_and_exactly(seed, rows, kernel):
 
 @torch.no_grad()
 def test_calibration_spares_the_layers_that_matter(shared, model, monkeypatch):
-    contexts = list(accuracy.Gate(model, shared / "data/val", 2).calibration())
+    contexts = list(accuracy.Gate(model, shared / "data/val", 2).calibration(4))
     images = as_batch([photos[0] for photos in pictures.generate(1, SIZE).values()])
     identity, expected = model.identity(), model(images).embeddings
 

@@ -33,6 +33,10 @@ def export(
     episodes: Annotated[
         int | None, Option(help="For checking the accuracy of fp16 and int8. By default 12.")
     ] = None,
+    fixed_ranges: Annotated[
+        bool | None,
+        Option(help="Keep a ReLU backbone in int8 throughout: faster, less exact. On by default."),
+    ] = None,
     ios: Annotated[
         int | None, Option(help="16, the default, or 18 for one package with shared weights.")
     ] = None,
@@ -55,6 +59,7 @@ def export(
             precision=_listed(precision),
             data=data,
             episodes=episodes,
+            fixed_ranges=fixed_ranges,
             ios=ios,
         )
         manifest = exporter.export(load_model(model), out, settings, progress=progress)

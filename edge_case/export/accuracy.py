@@ -21,7 +21,7 @@ from edge_case.runtime.graphs import Graphs
 
 LARGEST_LOSS = 1.0
 """In points."""
-_CALIBRATION_TASKS, _CALIBRATION_PHOTOS = 16, 4
+_CALIBRATION_TASKS = 16
 
 
 class AccuracyLoss(EdgeCaseError):
@@ -36,10 +36,10 @@ class Gate:
         self._domains = load_domains(data)
         self._episodes = self._draw(episodes, seed=0)
 
-    def calibration(self) -> Iterator[Tensor]:
-        """Small contexts, drawn apart from the gate's episodes."""
+    def calibration(self, photos: int) -> Iterator[Tensor]:
+        """Contexts of so many photos, drawn apart from the gate's episodes."""
         for episode in self._draw(_CALIBRATION_TASKS, seed=1):
-            yield as_batch(episode.pixels(self._model.config.size, _CALIBRATION_PHOTOS))
+            yield as_batch(episode.pixels(self._model.config.size, photos))
 
     def check(self, name: str, graphs: Graphs) -> AccuracyChange:
         """Measure the format called `name`, and refuse it if it loses too much."""

@@ -9,8 +9,9 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from edge_case.export import accuracy, backends, int8, parity, reference
+from edge_case.export import accuracy, backends, parity, reference
 from edge_case.export.recipe import ExportRecipe
+from edge_case.export.sources import Sources
 from edge_case.export.split import split
 from edge_case.model import own_network
 from edge_case.model.config import ModelConfig
@@ -21,6 +22,8 @@ from edge_case.runtime.graphs import Graphs
 from edge_case.runtime.manifest import EngineName, File, Format, Manifest
 from edge_case.runtime.progress import Progress, silent
 from edge_case.runtime.staging import staged_bundle
+
+_CLOSER_INT8 = "With --no-fixed-ranges, int8 is slower, and closer to the model."
 
 
 def export(
@@ -50,17 +53,19 @@ def export(
         expected = reference.compute(
             model, graphs, reference.load_task(recipe.data, model.config.size)
         )
-        full = rounded = _folded(model)
-        if gate is not None and "int8" in recipe.precision:
-            rounded = int8.rounded(full, gate.calibration())
+        sources = Sources(model, gate, recipe.fixed_ranges)
         formats: list[Format] = []
         for engine, precision in targets:
             progress(f"Writing and checking {engine} {precision}", 1 + len(formats), steps)
             folder = root / precision if len(set(recipe.precision)) > 1 else root
             folder.mkdir(exist_ok=True)
-            source = rounded if precision == "int8" else full
-            job = backends.Job(source, folder, precision, recipe.ios)
-            formats.append(_write(engine, job, root, expected, gate))
+            job = backends.Job(sources.of(engine, precision), folder, precision, recipe.ios)
+            try:
+                formats.append(_write(engine, job, root, expected, gate))
+            except (parity.ParityError, accuracy.AccuracyLoss) as error:
+                if sources.is_static(engine, precision):
+                    raise type(error)(f"{error} {_CLOSER_INT8}") from error
+                raise
         vectors = root / "reference.safetensors"
         vectors.write_bytes(expected.to_bytes())
         result = Manifest(
@@ -138,12 +143,6 @@ def _prepared(model: Model, recipe: ExportRecipe) -> Model:
     for parameter in model.parameters():
         parameter.data = parameter.data.clone(memory_format=torch.contiguous_format)
     model.config = model.config.changed(size=recipe.size or model.config.size)
-    return model
-
-
-def _folded(model: Model) -> Model:
-    model = copy.deepcopy(model)
-    model.adapter.fold()
     return model
 
 

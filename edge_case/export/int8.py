@@ -1,8 +1,8 @@
 """Round a model's weights to int8, except where that would harm it.
 
-Rounding every layer, or fixing each activation's range ahead of time, wrecks EfficientNets and
-MobileNets, and a task's gammas move those ranges too. So no range is fixed: an engine that computes
-in int8 finds each one as it runs. What calibration decides is which layers stay in floating point.
+Rounding every layer, or fixing each activation's range ahead of time, wrecks EfficientNet and
+MobileNetV3, and a task's gammas move those ranges too. So no range is fixed here: an engine that
+computes in int8 finds each one as it runs. Calibration decides which layers stay in floating point.
 The fragile ones are early and small, so a little room for them removes nearly all of the error.
 
 The result is an ordinary model. A back end stores as int8 whichever weights are on the int8 grid.

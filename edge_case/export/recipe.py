@@ -29,6 +29,8 @@ class ExportRecipe(Record):
     Without them, parity is checked on generated pictures."""
     episodes: int = Field(default=12, ge=2)
     """For the check of accuracy."""
+    fixed_ranges: bool = True
+    """Whether a backbone that suits it stays in int8 throughout, which is faster and less exact."""
     ios: Literal[16, 18] = 16
     """The oldest iOS for Core ML. From 18, one package holds both graphs and shares the weights."""
 

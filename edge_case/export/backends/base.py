@@ -9,7 +9,7 @@ from edge_case.runtime.manifest import Delegation, Entry, GraphName, Precision
 
 @dataclass(frozen=True)
 class Job:
-    """Write `model` into `folder`. For int8, its weights are already rounded."""
+    """Write `model` into `folder`. For int8, it is already rounded."""
 
     model: Model
     folder: Path

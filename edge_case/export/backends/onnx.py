@@ -1,10 +1,12 @@
 """An `.onnx` file for each graph, and one file of weights that both point into.
 
-fp16 and int8 are how the weights are stored. ONNX Runtime turns them into fp32 as it loads.
+A static int8 backbone is in QDQ form, which ONNX Runtime runs on int8 kernels. Anywhere else, fp16
+and int8 are how the weights are stored, and ONNX Runtime turns them into fp32 as it loads.
 """
 
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
@@ -14,6 +16,7 @@ from onnxscript.rewriter.rules.common import fuse_hardswish_rules
 
 from edge_case.export import int8
 from edge_case.export.backends.base import Job, Written
+from edge_case.export.int8_tensors import LOWEST
 from edge_case.export.split import Split, split
 from edge_case.runtime.engines.onnx import WEIGHTS
 from edge_case.runtime.manifest import Entry, GraphName, Precision
@@ -30,6 +33,7 @@ def write(job: Job) -> Written:
     if job.precision != "fp32":
         for model in models.values():
             _narrow_weights(model.graph, job.precision)
+            _make_activations_unsigned(model.graph)
     _share_weights(list(models.values()), job.folder / WEIGHTS)
     for name, model in models.items():
         (job.folder / name).write_bytes(model.SerializeToString())
@@ -78,6 +82,15 @@ def _narrow_weights(graph: onnx.GraphProto, precision: Precision) -> None:
         widening += [helper.make_node("Cast", [stored], [cast], to=onnx.TensorProto.FLOAT), *after]
     for node in reversed(widening):
         graph.node.insert(0, node)
+
+
+def _make_activations_unsigned(graph: onnx.GraphProto) -> None:
+    """ONNX Runtime's x86 kernels need that. It would convert only those that have one reader."""
+    zeros = {node.input[2] for node in graph.node if node.op_type == "QuantizeLinear"}
+    for tensor in graph.initializer:
+        if tensor.name in zeros:
+            unsigned = np.array(int(numpy_helper.to_array(tensor)) - LOWEST, np.uint8)
+            tensor.CopyFrom(numpy_helper.from_array(unsigned, tensor.name))
 
 
 def _share_weights(models: list[onnx.ModelProto], path: Path) -> None:

@@ -17,12 +17,13 @@ from torch import Tensor, nn
 from torch.export import ExportedProgram
 
 from edge_case.export import int8
+from edge_case.export.int8_tensors import HIGHEST, LOWEST, OPS, Grid, Weight
 from edge_case.runtime.manifest import Precision
 
-_OPS = torch.ops.quantized_decomposed
-_LOWEST, _HIGHEST = -128, 127
-_SATURATED = 6.25
-"""Beyond it, a sigmoid on 256 levels is 0 or 1."""
+_PIXELS = Grid(1.0)
+_PROBABILITIES = Grid(1 / 255)
+_LOGITS = Grid(6.25 / HIGHEST, 0)
+"""Beyond its ends, a sigmoid on 256 levels is 0 or 1."""
 
 
 def partitioner() -> Any:
@@ -48,7 +49,7 @@ class InHalf(nn.Module):
 
     def forward(self, image: Tensor, *vectors: Tensor) -> tuple[Tensor, ...]:
         # A cast runs outside XNNPACK, one value at a time. Pixels lose nothing by way of int8.
-        image = _through_int8(image, 1.0, _LOWEST, torch.half)
+        image = _PIXELS.round(image, torch.half)
         return tuple(output.float() for output in self.inner(image, *(x.half() for x in vectors)))
 
 
@@ -90,18 +91,13 @@ class _Int8Layer(nn.Module):
         super().__init__()
         self.layer = layer
         del layer.weight
-        self.values = nn.Buffer(weight.values)
-        self.scales = nn.Buffer(weight.scales.flatten())
-        self.zeros = nn.Buffer(torch.zeros(len(weight.scales), dtype=torch.int64))
+        self.weight = Weight(weight)
 
     def forward(self, x: Tensor) -> Tensor:
-        grid = _OPS.choose_qparams.tensor(x, _LOWEST, _HIGHEST, torch.finfo().eps, torch.int8)
-        x = _OPS.quantize_per_tensor.tensor(x, *grid, _LOWEST, _HIGHEST, torch.int8)
-        x = _OPS.dequantize_per_tensor.tensor(x, *grid, _LOWEST, _HIGHEST, torch.int8)
-        weight = _OPS.dequantize_per_channel(
-            self.values, self.scales, self.zeros, 0, -int8.LEVELS, int8.LEVELS, torch.int8
-        )
-        return int8.apply(self.layer, x, weight)
+        grid = OPS.choose_qparams.tensor(x, LOWEST, HIGHEST, torch.finfo().eps, torch.int8)
+        x = OPS.quantize_per_tensor.tensor(x, *grid, LOWEST, HIGHEST, torch.int8)
+        x = OPS.dequantize_per_tensor.tensor(x, *grid, LOWEST, HIGHEST, torch.int8)
+        return int8.apply(self.layer, x, self.weight())
 
 
 def decomposed(program: ExportedProgram, precision: Precision) -> ExportedProgram:
@@ -120,12 +116,4 @@ def _tabled_sigmoid(x: Tensor) -> Tensor:
     """
     if x.shape[2:].numel() == 1:
         return x.sigmoid()  # A vector costs little, and its errors do not average out.
-    return _through_int8(_through_int8(x, _SATURATED / _HIGHEST, 0).sigmoid(), 1 / 255, _LOWEST)
-
-
-def _through_int8(x: Tensor, step: float, zero: int, dtype: torch.dtype | None = None) -> Tensor:
-    grid = (step, zero, _LOWEST, _HIGHEST, torch.int8)
-    rounded: Tensor = _OPS.dequantize_per_tensor.default(
-        _OPS.quantize_per_tensor.default(x, *grid), *grid, out_dtype=dtype
-    )
-    return rounded
+    return _PROBABILITIES.round(_LOGITS.round(x).sigmoid())

@@ -34,7 +34,7 @@ class MobileBackbone(TimmBackbone):
 
     def __init__(self, network: Any) -> None:
         super().__init__(network)
-        blocks = [_Block("stem", [_layer(network.conv_stem, network.bn1)])]
+        blocks = [Block("stem", [_layer(network.conv_stem, network.bn1)])]
         for stage, members in enumerate(network.blocks):
             blocks += [_wrap(f"blocks.{stage}.{n}", block) for n, block in enumerate(members)]
         self.blocks = nn.ModuleList(blocks)
@@ -58,7 +58,7 @@ class MobileBackbone(TimmBackbone):
         return modulation.gate("head", spatial_mean(activation(modulation.film("head", x))))
 
 
-class _Block(nn.Module):
+class Block(nn.Module):
     """Convolutions up to a site, the site, then any squeeze-and-excitation and projection."""
 
     def __init__(
@@ -80,6 +80,16 @@ class _Block(nn.Module):
         )
         self.after = after or nn.Identity()
         self.residual = residual
+
+    def up_to_site(self) -> list[tuple[Any, nn.Module]]:
+        """Each convolution before the site, with its activation."""
+        *earlier, last = self.before
+        pairs = [(conv, activation) for conv, activation in map(nn.Module.children, earlier)]
+        return [*pairs, (last, self.activation)]
+
+    def projection(self) -> Any:
+        """The convolution after the site, or None."""
+        return next(self.after.children(), None)
 
     def forward(self, x: Tensor, modulation: Modulation) -> Tensor:
         site = self.site.name
@@ -112,10 +122,10 @@ def _gate(se: Any) -> nn.Module:
     return _HardSigmoid() if isinstance(se.gate, nn.Hardsigmoid) else se.gate
 
 
-def _wrap(name: str, block: Any) -> _Block:
+def _wrap(name: str, block: Any) -> Block:
     match block:
         case timm_blocks.ConvBnAct():
-            return _Block(name, [_layer(block.conv, block.bn1)], residual=block.has_skip)
+            return Block(name, [_layer(block.conv, block.bn1)], residual=block.has_skip)
         case timm_blocks.DepthwiseSeparableConv():
             pairs = [(block.conv_dw, block.bn1), (block.conv_pw, block.bn2)]
         case timm_blocks.EdgeResidual():
@@ -127,7 +137,7 @@ def _wrap(name: str, block: Any) -> _Block:
             convs = (block.conv_pw, block.conv_dw, block.conv_pwl)
             pairs = list(zip(convs, (block.bn1, block.bn2, block.bn3), strict=True))
     *before, after = (_layer(*pair) for pair in pairs)
-    return _Block(name, before, block.se, after, block.has_skip)
+    return Block(name, before, block.se, after, block.has_skip)
 
 
 def _layer(conv: nn.Conv2d, norm_and_activation: Any) -> nn.Sequential:

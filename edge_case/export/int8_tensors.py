@@ -1,0 +1,54 @@
+"""int8 tensors, in the operators that the exporters turn into ExecuTorch's and ONNX's kernels."""
+
+from dataclasses import dataclass
+
+import torch
+import torch.ao.quantization.fx._decomposed  # Registers the operators.
+from torch import Tensor, nn
+
+from edge_case.export import int8
+
+OPS = torch.ops.quantized_decomposed
+LOWEST, HIGHEST = -128, 127
+
+
+@dataclass(frozen=True)
+class Grid:
+    """256 values, `step` apart. The code `zero` stands for 0."""
+
+    step: float
+    zero: int = LOWEST
+
+    def encode(self, x: Tensor) -> Tensor:
+        """The nearest codes. What lies beyond the grid goes to its ends."""
+        codes: Tensor = OPS.quantize_per_tensor.default(x, *self._arguments)
+        return codes
+
+    def decode(self, codes: Tensor, dtype: torch.dtype | None = None) -> Tensor:
+        """The values. Each use needs a call of its own, which an engine fuses with that use."""
+        x: Tensor = OPS.dequantize_per_tensor.default(codes, *self._arguments, out_dtype=dtype)
+        return x
+
+    def round(self, x: Tensor, dtype: torch.dtype | None = None) -> Tensor:
+        """The nearest values."""
+        return self.decode(self.encode(x), dtype)
+
+    @property
+    def _arguments(self) -> tuple[float, int, int, int, torch.dtype]:
+        return self.step, self.zero, LOWEST, HIGHEST, torch.int8
+
+
+class Weight(nn.Module):
+    """A layer's weight, which stays int8 in the file and in memory."""
+
+    def __init__(self, weight: int8.Encoded) -> None:
+        super().__init__()
+        self.values = nn.Buffer(weight.values)
+        self.scales = nn.Buffer(weight.scales.flatten())
+        self.zeros = nn.Buffer(torch.zeros(len(weight.scales), dtype=torch.int8))
+
+    def forward(self) -> Tensor:
+        weight: Tensor = OPS.dequantize_per_channel(
+            self.values, self.scales, self.zeros, 0, -int8.LEVELS, int8.LEVELS, torch.int8
+        )
+        return weight

@@ -1,0 +1,83 @@
+"""A mobile backbone's blocks and sites, on int8 codes."""
+
+import torch
+from torch import Tensor, nn
+
+from edge_case.export.int8_tensors import Grid
+from edge_case.export.static_int8.calibration import Seen
+from edge_case.export.static_int8.convolution import Encoding, Int8Conv, units_for
+from edge_case.model.backbones import Backbone, Modulation
+from edge_case.model.backbones.mobile import Block, MobileBackbone
+from edge_case.model.channels import spatial_mean
+
+_GAMMAS = Grid(1 / 128)
+"""From 0 to 2, with 1 exact."""
+
+
+class Int8Backbone(Backbone):
+    """Stands in for `backbone`, under gates alone. Its weights go up to `levels` steps."""
+
+    def __init__(self, backbone: MobileBackbone, seen: Seen, levels: int) -> None:
+        super().__init__()
+        self.sites, self.embedding_size = backbone.sites, backbone.embedding_size
+        self.normalization = backbone.normalization
+        self.image = last = Encoding.covering(seen.inputs[backbone.blocks[0]], torch.ones(3))
+        self.blocks = nn.ModuleList()
+        for block in backbone.blocks:
+            assert isinstance(block, Block)
+            self.blocks.append(made := _Int8Block(block, seen, last, levels))
+            last = made.output
+        conv, activation = backbone.head
+        assert isinstance(conv, nn.Conv2d)
+        self.unpooled = last if backbone.pools_before_head else None
+        source = Encoding.covering(seen.inputs[conv], last.units)
+        target = Encoding.covering(seen.outputs[activation], torch.ones(self.embedding_size))
+        self.head = Int8Conv(conv, source, target, seen.moments[conv], levels)
+
+    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
+        x = self.image.grid.encode(images)
+        for block in self.blocks:
+            x = block(x, modulation)
+        if self.unpooled is not None:
+            x = self.head.source.grid.encode(spatial_mean(self.unpooled.grid.decode(x)))
+        return modulation.gate("head", spatial_mean(self.head.target.grid.decode(self.head(x))))
+
+
+class _Int8Block(nn.Module):
+    def __init__(self, block: Block, seen: Seen, source: Encoding, levels: int) -> None:
+        super().__init__()
+        self.site = block.site.name
+        self.before, last = nn.Sequential(), source
+        for conv, activation in block.up_to_site():
+            # A channel that no photo has switched on yet shows its scale before the ReLU.
+            units = units_for(activation(seen.outputs[conv].reach))
+            target = Encoding.covering(seen.outputs[activation], units)
+            self.before.append(Int8Conv(conv, last, target, seen.moments[conv], levels))
+            last = target
+        self.ungated = last
+        self.units = nn.Buffer(last.units.view(1, -1, 1, 1))
+        self.gated = self.output = Encoding.covering(seen.inputs[block.after], last.units)
+        self.after: nn.Module = nn.Identity()
+        if (conv := block.projection()) is not None:
+            added = (seen.inputs[block], seen.outputs[block]) if block.residual else ()
+            units = units_for(*(one.reach for one in (seen.outputs[conv], *added)))
+            self.output = Encoding.covering(seen.outputs[block.after], units)
+            self.after = Int8Conv(conv, self.gated, self.output, seen.moments[conv], levels)
+        self.branch, self.shortcut = self.output, None
+        if block.residual:
+            # A few channels of the sum can dwarf the shortcut's, so its units change here.
+            target = Encoding.covering(seen.inputs[block], self.branch.units)
+            self.shortcut = Int8Conv.converting(source, target)
+            self.output = Encoding.covering(seen.outputs[block], self.branch.units)
+
+    def forward(self, x: Tensor, modulation: Modulation) -> Tensor:
+        y = self.before(x)
+        if self.site in modulation.gates:
+            mean = spatial_mean(self.ungated.grid.decode(y)) * self.units
+            gamma = _GAMMAS.round(modulation.gates[self.site](mean))
+            y = self.gated.grid.encode(self.ungated.grid.decode(y) * gamma)
+        branch: Tensor = self.after(y)
+        if self.shortcut is None:
+            return branch
+        shortcut = self.shortcut.target.grid.decode(self.shortcut(x))
+        return self.output.grid.encode(shortcut + self.branch.grid.decode(branch))
