@@ -1,11 +1,10 @@
 """From an embedding to an answer."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
-
-import numpy as np
 
 from edge_case.runtime import heads, unknown
 from edge_case.runtime.engines import Floats
@@ -49,14 +48,17 @@ class Classifier:
 
     def classify(self, embedding: Floats) -> Prediction:
         """The answer for one embedding. A tie goes to the first label."""
-        scores = self.head.scores(embedding).astype(np.float64)
-        probabilities = heads.softmax(self.logit_scale * scores).tolist()
+        # The network has just emptied the caches, and each kind of NumPy call would cost 10 µs.
+        scores = self.head.scores(embedding).tolist()
+        best = max(scores)
+        odds = [math.exp(self.logit_scale * (score - best)) for score in scores]
+        total = sum(odds)
         distance = unknown.relative_distance(embedding, self._directions, self.radii)
         return Prediction(
-            label=self.labels[scores.argmax()],
+            label=self.labels[scores.index(best)],
             known=distance <= 1,
             distance=distance,
-            scores=dict(zip(self.labels, probabilities, strict=True)),
+            scores={label: odd / total for label, odd in zip(self.labels, odds, strict=True)},
         )
 
     @cached_property

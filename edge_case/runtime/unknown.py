@@ -5,6 +5,8 @@ class gets a radius around its mean from how far its own photos lie apart. With 
 says little, so a class leans on the whole context, and the context on the model's constant.
 """
 
+import math
+
 import numpy as np
 
 from edge_case.runtime.engines import Floats
@@ -38,4 +40,7 @@ def relative_distance(query: Floats, directions: Floats, radii: Floats) -> float
 
     `directions` are the class means at length 1. A query at 1 or less is known.
     """
-    return max(0.0, float(((1 - directions @ unit(query)) / radii).min()))
+    length = math.sqrt(query @ query) or 1.0
+    pairs = zip((directions @ query).tolist(), radii.tolist(), strict=True)
+    distances: list[float] = [(1 - along / length) / radius for along, radius in pairs]
+    return max(0.0, min(distances))

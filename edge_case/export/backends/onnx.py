@@ -11,10 +11,9 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 from onnx.external_data_helper import set_external_data
-from onnxscript import rewriter
-from onnxscript.rewriter.rules.common import fuse_hardswish_rules
 
 from edge_case.export import int8
+from edge_case.export.backends import onnx_rewrites
 from edge_case.export.backends.base import Job, Written
 from edge_case.export.int8_tensors import LOWEST
 from edge_case.export.split import Split, split
@@ -51,8 +50,7 @@ def _convert(graphs: Split, graph: GraphName) -> onnx.ModelProto:
         verbose=False,
     )
     assert program is not None
-    # A hard sigmoid is spelt out for the other formats' sake, but here it fuses with its Conv.
-    rewriter.rewrite(program.model, fuse_hardswish_rules())
+    onnx_rewrites.apply(program.model)
     model: onnx.ModelProto = program.model_proto
     del model.graph.value_info[:]  # ONNX Runtime infers the shapes again.
     del model.graph.metadata_props[:]

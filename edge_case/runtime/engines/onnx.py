@@ -51,7 +51,8 @@ class OnnxEngine:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = self._threads or 0
         options.log_severity_level = 3
-        options.enable_mem_pattern = False  # It would reserve the activations a second time.
+        # A planned layout is 2% faster, but reserves the activations a second time.
+        options.enable_mem_pattern = graph == "inference"
         # Each session has a thread pool, and an idle one that spins would slow the other.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry(

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.heads import linear, mahalanobis, prototypes
-from edge_case.runtime.heads.base import Affine, Examples, Head, softmax, unit
+from edge_case.runtime.heads.base import Affine, Examples, Head, unit
 from edge_case.runtime.settings import Defaults, HeadName
 
-__all__ = ["AFFINE", "FIT", "Affine", "Examples", "Head", "logit_scale", "named", "softmax", "unit"]
+__all__ = ["AFFINE", "FIT", "Affine", "Examples", "Head", "logit_scale", "named", "unit"]
 
 FIT: dict[HeadName, Callable[[Examples], Head]] = {
     "mahalanobis-shared": mahalanobis.fit_shared,

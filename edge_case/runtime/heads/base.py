@@ -55,10 +55,3 @@ def unit(vectors: Floats) -> Floats:
     """`vectors` scaled to length 1 along the last axis. Zero stays zero."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
     return scaled
-
-
-def softmax(logits: Reals) -> Reals:
-    """Probabilities along the last axis."""
-    exponentials = np.exp(logits - logits.max(-1, keepdims=True))
-    probabilities: Reals = exponentials / exponentials.sum(-1, keepdims=True)
-    return probabilities

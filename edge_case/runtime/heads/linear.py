@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge_case.runtime.heads.base import Affine, Examples, softmax
+from edge_case.runtime.heads.base import Affine, Examples, Reals
 
 STEPS = 500
 BATCH = 128
@@ -20,7 +20,7 @@ def fit_linear(examples: Examples) -> Affine:
     rates = np.linspace(FIRST_RATE, LAST_RATE, STEPS).tolist()
     for step, (batch, rate) in enumerate(zip(batches, rates, strict=True), 1):
         rows, repeats = np.unique(batch, return_counts=True)
-        errors = softmax(inputs[rows] @ weights.T)
+        errors = _softmax(inputs[rows] @ weights.T)
         errors[np.arange(len(rows)), examples.classes[rows]] -= 1
         errors *= repeats[:, None] / BATCH
         gradient = errors.T @ inputs[rows] + WEIGHT_DECAY * weights
@@ -29,3 +29,9 @@ def fit_linear(examples: Examples) -> Affine:
         scale = np.sqrt(variance / (1 - 0.999**step)) + 1e-8
         weights -= rate / (1 - 0.9**step) * momentum / scale
     return Affine(weights[:, :-1].copy(), weights[:, -1].copy())
+
+
+def _softmax(logits: Reals) -> Reals:
+    exponentials = np.exp(logits - logits.max(-1, keepdims=True))
+    probabilities: Reals = exponentials / exponentials.sum(-1, keepdims=True)
+    return probabilities
