@@ -5,12 +5,14 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch import nn
 
 import edge_case
 from edge_case import InvalidInput
 from edge_case.evaluation.precision import AccuracyChange, Pair
 from edge_case.export import AccuracyLoss, ExportRecipe, accuracy, export, export_network, int8
 from edge_case.export.split import split
+from edge_case.model import CaSE
 from edge_case.model.model import as_batch
 from edge_case.runtime import pictures
 from edge_case.runtime.graphs import Graphs
@@ -27,14 +29,31 @@ def test_only_a_weight_on_the_grid_is_encoded_and_exactly(seed, rows, kernel):
     random = torch.Generator().manual_seed(seed)
     steps = torch.randint(-127, 128, (rows, 64, *kernel), generator=random)
     steps[:, 0] = 127
-    scales = 10 ** -(3 * torch.rand(rows, generator=random)).view(-1, *[1] * (steps.ndim - 1))
+    scales = 10 ** -(11 * torch.rand(rows, generator=random)).view(-1, *[1] * (steps.ndim - 1))
 
     encoded = int8.encode(steps * scales)
 
     assert torch.equal(encoded.values, steps.to(torch.int8))
     torch.testing.assert_close(encoded.scales, scales)
-    assert torch.equal(int8.encode((steps * scales).half()).values, encoded.values)
+    values, found = int8.encode((steps * scales).half())
+    torch.testing.assert_close(values * found, steps * scales, rtol=1e-3, atol=2e-7)
     assert int8.encode(torch.randn(steps.shape, generator=random)) is None
+
+
+def test_core_ml_stores_a_layer_with_faint_filters_in_int8(photo_folder, tmp_path):
+    torch.manual_seed(0)
+    network = nn.Sequential(
+        nn.Conv2d(3, 256, 8, 8), CaSE(256), nn.AdaptiveAvgPool2d(1), nn.Flatten()
+    )
+    network[0].weight.data[:64] *= torch.logspace(-10, 0, 64).view(-1, 1, 1, 1)
+    recipe = ExportRecipe(
+        to=("coreml",), size=SIZE, precision="int8", data=photo_folder, episodes=2
+    )
+
+    export_network(network, tmp_path / "b", recipe)
+
+    [weights] = (tmp_path / "b/inference.mlpackage").rglob("weight.bin")
+    assert weights.stat().st_size < 1.2 * network[0].weight.numel()
 
 
 @torch.no_grad()

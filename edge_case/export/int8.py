@@ -41,7 +41,9 @@ def encode(weight: Tensor) -> Encoded | None:
         return None
     scales = _scales(weight.float())
     steps = weight / scales
-    if (steps - steps.round()).abs().max() > _OFF_GRID:
+    # A pretrained network has filters so faint that fp16 keeps a few bits of them, or none.
+    smallest = torch.finfo(weight.dtype).smallest_normal * torch.finfo(weight.dtype).eps
+    if ((steps - steps.round()).abs() > _OFF_GRID + smallest / scales).any():
         return None
     return Encoded(steps.round().to(torch.int8), scales)
 
