@@ -69,7 +69,7 @@ def _timed(ways: Mapping[str, Learn], size: int, rounds: int) -> speed.Result:
     predictions = {name: partial(learn(few), context["0"][0]) for name, learn in ways.items()}
     adaptations = {name: partial(learn, context) for name, learn in ways.items()}
     return speed.Result(
-        prediction=speed.interleaved(predictions, 11),
+        prediction=speed.interleaved(predictions, 11, warm=True),
         adaptation=speed.interleaved(adaptations, rounds),
     )
 

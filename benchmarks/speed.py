@@ -51,9 +51,20 @@ def result(name: str, threads: int) -> Result:
     return Result.model_validate_json(result_path(name, threads).read_bytes())
 
 
-def interleaved(works: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Each work's median time in milliseconds."""
-    times = [[workload.milliseconds(work) for work in works.values()] for _ in range(rounds)]
+def interleaved(
+    works: Mapping[str, Callable[[], object]], rounds: int, *, warm: bool = False
+) -> dict[str, float]:
+    """Each work's median time in milliseconds.
+
+    A short work's time depends on what the one before left in the caches, unless it is run `warm`.
+    """
+
+    def timed(work: Callable[[], object]) -> float:
+        if warm:
+            work()
+        return workload.milliseconds(work)
+
+    times = [list(map(timed, works.values())) for _ in range(rounds)]
     return dict(zip(works, map(statistics.median, zip(*times, strict=True)), strict=True))
 
 
@@ -115,7 +126,9 @@ def main(model: str, threads: int = 1) -> None:
             if held.precision == "fp32":
                 adaptation[f"{engine} fp32"] = partial(bundle.adapt, context)
                 adaptation[f"{engine} one pass"] = partial(bundle.adapt, context, passes=1)
-    measured = Result(prediction=interleaved(prediction, 51), adaptation=interleaved(adaptation, 3))
+    measured = Result(
+        prediction=interleaved(prediction, 201, warm=True), adaptation=interleaved(adaptation, 5)
+    )
     if threads == 1:
         peaks = {name: partial(streaming_memory, folder, name) for name in ENGINES}
         memory: dict[str, float] = {
