@@ -24,15 +24,18 @@ def evaluation(model: str, split: str, way: int = 10, shot: int = 5) -> Evaluati
     return Evaluation.model_validate_json(result_path(model, split, way, shot).read_bytes())
 
 
-def main(model: str, data: Path, other_episodes: int = 30) -> None:
-    """Run `MAIN`, then `other_episodes` for each domain at each of the other sizes."""
-    bundle = edge_case.load(bundle_of(model), "onnx", threads=1, precision="fp32")
+def main(model: str, data: Path, other_episodes: int = 30, int8: bool = False) -> None:
+    """Run `MAIN`, then `other_episodes` for each domain at each of the other sizes.
+
+    `int8` runs `MAIN` alone, on the bundle of `benchmarks.precisions`, as the model MODEL-int8.
+    """
+    bundle = edge_case.load(bundle_of(model), "onnx", 1, "int8" if int8 else "fp32")
     others = [
         Protocol(way=way, shot=shot, queries=3, strangers=5, episodes=other_episodes)
-        for way, shot in OTHER_SIZES
+        for way, shot in (() if int8 else OTHER_SIZES)
     ]
     for protocol, split in product([MAIN, *others], SPLITS):
-        path = result_path(model, split, protocol.way, protocol.shot)
+        path = result_path(f"{model}-int8" if int8 else model, split, protocol.way, protocol.shot)
         if not _is_current(path, bundle, protocol):
             result = evaluate(bundle, data / split, protocol)
             save(path, result)

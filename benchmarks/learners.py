@@ -78,8 +78,9 @@ class PublishedWay:
         ours = load_model(model)
         self._name, self._network = ours.config.backbone, pretrained(ours.config.backbone)
         generators = ours.adapter.get_submodule("generators").children()
-        for module, generator in zip(_site_modules(self._network), generators, strict=True):
-            module.register_forward_hook(functools.partial(_excite, generator))
+        modules = dict(zip(ours.backbone.sites, _site_modules(self._network), strict=True))
+        for site, generator in zip(ours.adapter.sites, generators, strict=True):
+            modules[site].register_forward_hook(functools.partial(_excite, generator))
 
     @torch.no_grad()
     def adapt(self, classes: Classes) -> heads.Head:

@@ -8,8 +8,12 @@ import pytest
 import torch
 
 from edge_case.evaluation.domains import load_domains
+from edge_case.evaluation.trials import Grid
+from edge_case.export.accuracy import Gate
+from edge_case.export.sources import Sources
 from edge_case.model import load_model
 from edge_case.model.loading import BUILT_IN
+from edge_case.model.model import as_batch
 from edge_case.training import TrainingRecipe
 from edge_case.training.episodes import validation_episode
 from edge_case.training.objective import held_out_distances
@@ -42,6 +46,19 @@ def test_beats_its_frozen_backbone_on_new_characters(shared, name):
         return (distances.argmin(1) == labels).float().mean()
 
     assert accuracy(model.config.defaults.strength) > accuracy(0) + 0.03
+
+
+@torch.no_grad()
+def test_lite_in_static_int8_stays_close_on_photos_of_another_kind(shared):
+    model, [domain] = load_model("lite"), load_domains(shared / "data/val/dreambooth")
+    model.config = model.config.changed(size=128)
+    images = as_batch(Grid.draw(domain, np.random.default_rng(0)).pixels(128, 10))
+    sources = Sources(model, Gate(model, shared / "data/val/flowers5", 2), fixed_ranges=True)
+
+    full, lower = (one(images).embeddings for one in (model, sources.of("onnx", "int8")))
+
+    assert sources.is_static("onnx", "int8")
+    assert torch.cosine_similarity(full, lower).min() > 0.98
 
 
 def test_cached_backbone_needs_no_connection(monkeypatch, tmp_path):

@@ -53,7 +53,7 @@ def test_checkpoint_does_not_replace_another_file(model, tmp_path):
 
 
 def test_unknown_model_names_the_built_in_ones():
-    with pytest.raises(InvalidInput, match="base, small"):
+    with pytest.raises(InvalidInput, match="base, lite, small"):
         load_model("large")
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
+from edge_case.model.loading import BUILT_IN
 from tests.support import ROOT
 
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -54,8 +55,8 @@ def wheel(repository, tmp_path_factory):
 def test_wheel_has_the_built_in_adapters_and_no_backbone(wheel):
     with zipfile.ZipFile(wheel) as archive:
         sizes = {Path(file.filename).name: file.file_size for file in archive.filelist}
-    assert {"base.safetensors", "small.safetensors", "py.typed"} <= sizes.keys()
-    assert sum(sizes.values()) < 3e6
+    assert {"py.typed", *(f"{name}.safetensors" for name in BUILT_IN)} <= sizes.keys()
+    assert sum(sizes.values()) < 4.5e6
 
 
 def install(requirement, folder):

@@ -1,6 +1,7 @@
 """The built-in models' accuracy."""
 
 from benchmarks.accuracy import MAIN, OTHER_SIZES, evaluation
+from benchmarks.rivals import built_in
 from benchmarks.scores import SPLITS
 from benchmarks.tables.markdown import Rows
 from edge_case.evaluation import Figures
@@ -41,6 +42,16 @@ def one_shot() -> Rows:
             yield (f"`{model}`", split, result.protocol.episodes, *_accuracies(result.mean))
 
 
+def lite_int8() -> Rows:
+    full, lower = built_in("lite"), built_in("lite-int8")
+    yield ("Split", "Episodes", "`lite` in int8", "In fp32", "Change", "Frozen in fp32, same head")
+    for split in SPLITS:
+        yield (
+            *(split, lower.episodes, f"{lower.mean(split)}", f"{full.mean(split)}"),
+            *(f"{lower.gain(full, split):+}", f"{evaluation('lite', split).mean.frozen}"),
+        )
+
+
 def unknown() -> Rows:
     columns = {
         "taught_known": "Taught: known",
@@ -62,4 +73,4 @@ def _accuracies(row: Figures) -> tuple[str, ...]:
     return f"{row.accuracy}", f"{row.frozen}", f"{row.gain:+}", f"{row.frozen_cosine}"
 
 
-TABLES = (headline, five_shot, one_shot, unknown)
+TABLES = (headline, five_shot, one_shot, lite_int8, unknown)

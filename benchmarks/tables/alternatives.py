@@ -70,13 +70,17 @@ def plot(path: Path) -> None:
             x, y = [times[way.model] for way in some], [mean.mean for mean in means]
             errors = [mean.ci95 or 0 for mean in means]
             axes.errorbar(x, y, errors, fmt=marker, capsize=2, elinewidth=0.7, label=method)
+        for way in _ours():
+            point = times[way.model], way.scores.mean(split).mean
+            shift, side = ((6, -3), "left") if way.model == "base" else ((-6, -3), "right")
+            axes.annotate(way.model, point, shift, textcoords="offset points", ha=side, fontsize=8)
         for name in rivals.EMBEDDERS:
             where = axes.get_xaxis_transform()
             axes.text(times[name], 1.01, name, transform=where, ha="center", fontsize=8)
         axes.set(xscale="log", xlabel=f"{split}: one prediction on one x86 thread (ms)")
         axes.margins(x=0.15)
     figure.axes[0].set_ylabel("10-way 5-shot accuracy (%)")
-    figure.axes[0].legend(loc="lower right", fontsize=8)
+    figure.axes[0].legend(loc="upper right", fontsize=8)
     with matplotlib.rc_context({"svg.hashsalt": "edge-case", "svg.fonttype": "none"}):
         figure.savefig(path, metadata={"Date": None, "Creator": None})
 

@@ -14,7 +14,7 @@ from edge_case.runtime.recipes import read_recipe
 def export(
     out: Annotated[Path, Option(help="The bundle's folder. An earlier bundle is replaced.")],
     model: Annotated[
-        str, Argument(help="A checkpoint, ours or the CaSE authors', or `base` or `small`.")
+        str, Argument(help="`base`, `lite`, `small`, or a checkpoint: ours or the CaSE authors'.")
     ] = "base",
     to: Annotated[
         str | None, Option(help="Some of executorch,coreml,onnx. By default all three.")

@@ -15,7 +15,7 @@ def train(
     val: Annotated[Path, Option(help="Other classes, laid out alike. Every choice is made here.")],
     out: Annotated[Path, Option(help="The checkpoint's file. An earlier one is replaced.")],
     start: Annotated[
-        str | None, Option("--from", help="`base`, `small` or a checkpoint, to specialise it.")
+        str | None, Option("--from", help="A built-in model or a checkpoint, to specialise it.")
     ] = None,
     backbone: Annotated[str | None, Option(help="A timm name. By default efficientnet_b0.")] = None,
     adapter: Annotated[

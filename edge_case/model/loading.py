@@ -8,7 +8,7 @@ from edge_case.model import checkpoint, upstream
 from edge_case.model.model import Model
 from edge_case.runtime.errors import InvalidInput, storage_errors
 
-BUILT_IN = ("base", "small")
+BUILT_IN = ("base", "lite", "small")
 
 
 def load_model(source: str | os.PathLike[str] = "base") -> Model:
