@@ -58,7 +58,7 @@ def test_lite_in_static_int8_stays_close_on_photos_of_another_kind(shared):
     full, lower = (one(images).embeddings for one in (model, sources.of("onnx", "int8")))
 
     assert sources.is_static("onnx", "int8")
-    assert torch.cosine_similarity(full, lower).min() > 0.98
+    assert torch.cosine_similarity(full, lower).min() > 0.99
 
 
 def test_cached_backbone_needs_no_connection(monkeypatch, tmp_path):

@@ -86,7 +86,8 @@ def test_plain_install_adapts_and_predicts_without_torch(
     source, wheel, repository, bundle_path, tmp_path
 ):
     scripts = install(wheel if source == "wheel" else f"git+{repository.as_uri()}", tmp_path)
-    assert len(list(scripts.parent.glob("lib/*/*/edge_case/model/weights/*.safetensors"))) == 2
+    weights = scripts.parent.glob("lib/*/*/edge_case/model/weights/*.safetensors")
+    assert {path.stem for path in weights} == set(BUILT_IN)
 
     def edge_case(*arguments, status=0):
         return run(scripts / "edge-case", *arguments, cwd=tmp_path, status=status)

@@ -51,6 +51,9 @@ class _Int8Block(nn.Module):
         for conv, activation in block.up_to_site():
             # A channel that no photo has switched on yet shows its scale before the ReLU.
             units = units_for(activation(seen.outputs[conv].reach))
+            if isinstance(activation, nn.ReLU6):
+                # Its channels share a bound, and a finer unit would clip what calibration missed.
+                units = torch.ones_like(units)
             target = Encoding.covering(seen.outputs[activation], units)
             self.before.append(Int8Conv(conv, last, target, seen.moments[conv], levels))
             last = target
