@@ -24,18 +24,21 @@ from tests.support import ROOT, SIZE, cli, write_classes
 PRECISIONS = ("fp32", "fp16", "int8")
 
 
+@pytest.mark.parametrize("decades", [3, 11])
 @given(st.integers(0, 2**32), st.integers(4, 40), st.sampled_from([(), (1, 1), (3, 3)]))
-def test_only_a_weight_on_the_grid_is_encoded_and_exactly(seed, rows, kernel):
+def test_only_a_weight_on_the_grid_is_encoded_and_exactly(decades, seed, rows, kernel):
     random = torch.Generator().manual_seed(seed)
     steps = torch.randint(-127, 128, (rows, 64, *kernel), generator=random)
     steps[:, 0] = 127
-    scales = 10 ** -(11 * torch.rand(rows, generator=random)).view(-1, *[1] * (steps.ndim - 1))
+    scales = 10 ** -(decades * torch.rand(rows, generator=random)).view(-1, *[1] * (steps.ndim - 1))
 
     encoded = int8.encode(steps * scales)
 
     assert torch.equal(encoded.values, steps.to(torch.int8))
     torch.testing.assert_close(encoded.scales, scales)
     values, found = int8.encode((steps * scales).half())
+    strong = scales.flatten() >= 1e-3  # fp16 loses the bits of the faintest filters.
+    assert torch.equal(values[strong], encoded.values[strong])
     torch.testing.assert_close(values * found, steps * scales, rtol=1e-3, atol=2e-7)
     assert int8.encode(torch.randn(steps.shape, generator=random)) is None
 
