@@ -61,7 +61,8 @@ def _compared(ways: Sequence[_Way]) -> Rows:
 
 def plot(path: Path) -> None:
     """Accuracy against the time of one prediction on one thread."""
-    ways, times = [*_ours(), *_frozen(rivals.EMBEDDERS)], speed.result("rivals", 1).prediction
+    ours, times = _ours(), speed.result("rivals", 1).prediction
+    ways = [*ours, *_frozen(rivals.EMBEDDERS)]
     figure = Figure(figsize=(9, 3.8), layout="constrained")
     for axes, split in zip(figure.subplots(1, 2, sharey=True), SPLITS, strict=True):
         for method, marker in zip(("edge-case", *_HEADS.values()), "osD", strict=True):
@@ -70,7 +71,7 @@ def plot(path: Path) -> None:
             x, y = [times[way.model] for way in some], [mean.mean for mean in means]
             errors = [mean.ci95 or 0 for mean in means]
             axes.errorbar(x, y, errors, fmt=marker, capsize=2, elinewidth=0.7, label=method)
-        for way in _ours():
+        for way in ours:
             point = times[way.model], way.scores.mean(split).mean
             shift, side = ((6, -3), "left") if way.model == "base" else ((-6, -3), "right")
             axes.annotate(way.model, point, shift, textcoords="offset points", ha=side, fontsize=8)

@@ -49,11 +49,7 @@ class _Int8Block(nn.Module):
         self.site = block.site.name
         self.before, last = nn.Sequential(), source
         for conv, activation in block.up_to_site():
-            # A channel that no photo has switched on yet shows its scale before the ReLU.
-            units = units_for(activation(seen.outputs[conv].reach))
-            if isinstance(activation, nn.ReLU6):
-                # Its channels share a bound, and a finer unit would clip what calibration missed.
-                units = torch.ones_like(units)
+            units = _units_after(activation, seen.outputs[conv].reach)
             target = Encoding.covering(seen.outputs[activation], units)
             self.before.append(Int8Conv(conv, last, target, seen.moments[conv], levels))
             last = target
@@ -84,3 +80,11 @@ class _Int8Block(nn.Module):
             return branch
         shortcut = self.shortcut.target.grid.decode(self.shortcut(x))
         return self.output.grid.encode(shortcut + self.branch.grid.decode(branch))
+
+
+def _units_after(activation: nn.Module, reach: Tensor) -> Tensor:
+    """`reach` is from before it, where a channel that no photo has switched on shows its scale."""
+    if isinstance(activation, nn.ReLU6):
+        # Its channels share a bound, and a finer unit would clip what calibration missed.
+        return torch.ones_like(reach)
+    return units_for(activation(reach))
