@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from edge_case.benchmark.android_bundle import copy_format, formats_for_android
+from edge_case.packaging.staging import staged_bundle
+from edge_case.runtime.bundles.manifest import Precision, read_manifest
 from edge_case.runtime.errors import EdgeCaseError
-from edge_case.runtime.manifest import Precision, read_manifest
-from edge_case.runtime.staging import staged_bundle
 
 DEMO_ASSETS = Path(__file__).parent / "app/src/main/assets"
 

@@ -21,8 +21,8 @@ from edge_case.evaluation.scoring import accuracy_on, fit_on
 from edge_case.evaluation.trials import Trial
 from edge_case.model import Model, load_model
 from edge_case.model.model import as_batch
-from edge_case.runtime.images import load_pixels
-from edge_case.runtime.schema import Record
+from edge_case.runtime.photos.photo import load_pixels
+from edge_case.runtime.storage.schema import Record
 from edge_case.training import TrainingRecipe, train
 from edge_case.training.state import metrics_path
 

@@ -18,11 +18,11 @@ import typer
 
 from benchmarks.files import BUILD, RESULTS, bundle_of, save
 from edge_case.benchmark.host import check_reference
+from edge_case.benchmark.report import ReferenceCheck
 from edge_case.runtime import engines
-from edge_case.runtime.benchmark_report import ReferenceCheck
+from edge_case.runtime.bundles.manifest import Format, GraphName, Signature, read_manifest
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.manifest import Format, GraphName, Signature, read_manifest
-from edge_case.runtime.schema import Record
+from edge_case.runtime.storage.schema import Record
 
 CPUS = {"cortex-a53": "Armv8.0", "cortex-a76": "fp16 and dot products", "max,sme=off": "i8mm too"}
 _LIBRARIES = ("", "_backend_xnnpack", "_kernels_optimized", "_kernels_quantized", "_threadpool")

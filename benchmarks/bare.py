@@ -9,9 +9,9 @@ import torch
 
 from benchmarks.files import BUILD
 from edge_case.runtime import engines
+from edge_case.runtime.bundles.manifest import EngineName, Entry
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.manifest import EngineName, Entry
-from edge_case.runtime.quiet import quiet
+from edge_case.runtime.engines.quiet import quiet
 
 SIZE = 224
 

@@ -19,7 +19,7 @@ from edge_case.benchmark import workload
 from edge_case.export import ExportRecipe
 from edge_case.model import load_model
 from edge_case.model.loading import BUILT_IN
-from edge_case.runtime.images import Photo
+from edge_case.runtime.photos.photo import Photo
 
 Learn = Callable[[learners.Classes], Callable[[Photo], object]]
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from edge_case.export import ExportRecipe, export
 from edge_case.model import Model, load_model
-from edge_case.runtime.manifest import EngineName, read_manifest
-from edge_case.runtime.schema import Record
+from edge_case.runtime.bundles.manifest import EngineName, read_manifest
+from edge_case.runtime.storage.schema import Record
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks/results"

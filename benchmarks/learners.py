@@ -14,10 +14,10 @@ from benchmarks.bare import SIZE, bare_forward, pretrained
 from edge_case.model import load_model
 from edge_case.model.model import as_batch
 from edge_case.runtime import heads
+from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.graphs import as_planes
-from edge_case.runtime.images import Photo, load_pixels
-from edge_case.runtime.settings import HeadName
+from edge_case.runtime.engines.graphs import as_planes
+from edge_case.runtime.photos.photo import Photo, load_pixels
 
 Classes = Mapping[str, Sequence[Photo]]
 """Each label's photos, the same number for each."""

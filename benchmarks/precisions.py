@@ -11,7 +11,7 @@ from benchmarks.files import BUILD, RESULTS, save
 from edge_case.evaluation.precision import AccuracyChange
 from edge_case.export import ExportRecipe, export
 from edge_case.model import load_model
-from edge_case.runtime.schema import Record
+from edge_case.runtime.storage.schema import Record
 
 
 class Written(Record):

@@ -17,8 +17,8 @@ from benchmarks import accuracy, learners
 from benchmarks.files import RESULTS, save
 from benchmarks.scores import SPLITS, Scores
 from edge_case.evaluation.trials import Trial
+from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.settings import HeadName
 
 EMBEDDERS = {
     "MobileNetV3-Small": "mobilenetv3_small_100.lamb_in1k",

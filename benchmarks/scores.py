@@ -9,7 +9,7 @@ from edge_case.evaluation import Protocol
 from edge_case.evaluation.domains import load_domains
 from edge_case.evaluation.estimates import Estimate
 from edge_case.evaluation.trials import Trial, draw_trials
-from edge_case.runtime.schema import Record
+from edge_case.runtime.storage.schema import Record
 
 SPLITS = ("test-seen", "test-unseen")
 

@@ -21,12 +21,13 @@ import edge_case
 from benchmarks.bare import SIZE, bare_forward
 from benchmarks.files import ENGINES, RESULTS, bundle_of, save
 from benchmarks.learners import PublishedWay
+from edge_case import pictures
 from edge_case.benchmark import machine, workload
-from edge_case.runtime import engines, pictures
-from edge_case.runtime.graphs import as_planes
-from edge_case.runtime.images import load_pixels
-from edge_case.runtime.manifest import EngineName, read_manifest
-from edge_case.runtime.schema import Record
+from edge_case.runtime import engines
+from edge_case.runtime.bundles.manifest import EngineName, read_manifest
+from edge_case.runtime.engines.graphs import as_planes
+from edge_case.runtime.photos.photo import load_pixels
+from edge_case.runtime.storage.schema import Record
 
 PHOTOS = 50
 Works = dict[str, Callable[[], object]]

@@ -3,8 +3,7 @@
 This is the runtime, which needs no torch. `edge_case.export` and `edge_case.training` make models.
 """
 
-from edge_case.runtime.bundle import Bundle, load
-from edge_case.runtime.classifier import Prediction
+from edge_case.runtime.bundles.bundle import Bundle, load
 from edge_case.runtime.errors import (
     DamagedFile,
     EdgeCaseError,
@@ -16,8 +15,9 @@ from edge_case.runtime.errors import (
     StorageError,
     UnsupportedVersion,
 )
-from edge_case.runtime.library import Library
-from edge_case.runtime.profile import Profile
+from edge_case.runtime.library.library import Library
+from edge_case.runtime.profiles.classifier import Prediction
+from edge_case.runtime.profiles.profile import Profile
 
 __version__ = "0.1.0"
 __all__ = [

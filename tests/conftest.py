@@ -8,7 +8,7 @@ import torch
 from hypothesis import HealthCheck, settings
 
 import edge_case
-from edge_case.runtime import pictures
+from edge_case import pictures
 from tests.models import export_named, tiny_model
 from tests.support import SHARED, SIZE, cli, write_classes
 

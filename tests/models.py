@@ -10,12 +10,12 @@ import torch
 from timm.models._efficientnet_builder import decode_arch_def
 from torch import nn
 
+from edge_case import pictures
 from edge_case.export import ExportRecipe, export, export_network
 from edge_case.model import CaSE, Model, ModelConfig, backbones
 from edge_case.model.backbones.bit import BitBackbone
 from edge_case.model.backbones.mobile import MobileBackbone
 from edge_case.model.backbones.resnet import ResNetBackbone
-from edge_case.runtime import pictures
 from tests.support import SIZE, SMALL, write_classes
 
 

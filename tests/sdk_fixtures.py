@@ -35,10 +35,12 @@ import numpy as np
 from PIL import Image
 
 import edge_case
-from edge_case.runtime import folders, heads, limits, pictures
-from edge_case.runtime.benchmark_report import Report
-from edge_case.runtime.images import load_pixels
-from edge_case.runtime.manifest import read_manifest
+from edge_case import pictures
+from edge_case.benchmark.report import Report
+from edge_case.runtime import heads, limits
+from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.photo import load_pixels
 from tests.support import SHARED, as_another_model, rewritten
 
 # Their order differs between UTF-8 and UTF-16, and two need escaping in JSON.

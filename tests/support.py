@@ -13,9 +13,9 @@ import numpy as np
 import safetensors.numpy
 from PIL import Image
 
-from edge_case.runtime import schema
+from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.heads import Examples
-from edge_case.runtime.manifest import read_manifest
+from edge_case.runtime.storage import schema
 
 ROOT = Path(__file__).parents[1]
 SHARED = Path(os.environ.get("EDGE_CASE_SHARED", ROOT.parent / "shared")).resolve()

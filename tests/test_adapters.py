@@ -15,9 +15,9 @@ from edge_case.model import AdapterConfig, Model, ModelConfig, adapters, backbon
 from edge_case.model.adapters.case import GammaGenerator
 from edge_case.model.backbones import Modulation, Site
 from edge_case.model.model import as_batch
-from edge_case.runtime import adaptation
-from edge_case.runtime.context import gather
-from edge_case.runtime.graphs import Graphs
+from edge_case.runtime.adaptation.context import gather
+from edge_case.runtime.adaptation.passes import adapt
+from edge_case.runtime.engines.graphs import Graphs
 from tests.models import VARIANTS, disturbed, variant
 
 SITES = [Site("a", 40), Site("b", 40), Site("c", 128)]
@@ -150,7 +150,7 @@ def test_strength_0_is_the_frozen_backbone_and_1_is_not(name, images):
 def test_streaming_reaches_the_whole_batch(name, passes, photos, images):
     model = variant(name)
     graphs = split(model)
-    gammas, examples = adaptation.adapt(
+    gammas, examples = adapt(
         Graphs(graphs, graphs.signatures), gather(photos), passes=passes, strength=0.8
     )
     whole = model(images, strength=0.8)

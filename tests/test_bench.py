@@ -5,9 +5,9 @@ import pytest
 import safetensors.numpy
 
 from edge_case.benchmark import workload
-from edge_case.runtime import schema
-from edge_case.runtime.benchmark_report import Report
-from edge_case.runtime.manifest import File, read_manifest
+from edge_case.benchmark.report import Report
+from edge_case.runtime.bundles.manifest import File, read_manifest
+from edge_case.runtime.storage import schema
 from tests.support import cli, copy_bundle
 
 

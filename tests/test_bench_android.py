@@ -11,8 +11,8 @@ import pytest
 from edge_case.benchmark import android
 from edge_case.benchmark.adb import Device, DeviceError
 from edge_case.benchmark.android_bundle import formats_for_android
+from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.errors import DamagedFile, EngineUnavailable, InvalidInput
-from edge_case.runtime.manifest import read_manifest
 from edge_case.runtime.progress import silent
 from tests.support import cli, python, snapshot
 

@@ -9,7 +9,7 @@ import torch
 
 from edge_case.evaluation.domains import load_domains
 from edge_case.evaluation.trials import Grid
-from edge_case.export.accuracy import Gate
+from edge_case.export.checks.accuracy import Gate
 from edge_case.export.sources import Sources
 from edge_case.model import load_model
 from edge_case.model.loading import BUILT_IN

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from edge_case import InvalidInput
+from edge_case.cli.recipes import read_recipe
 from edge_case.export import ExportRecipe
-from edge_case.runtime.recipes import read_recipe
 from tests.support import cli, python, write_classes
 
 ONNX = ("--engine", "onnx")

@@ -21,7 +21,7 @@ from edge_case import (
     UnsupportedVersion,
 )
 from edge_case.runtime import engines, limits
-from edge_case.runtime.manifest import read_manifest
+from edge_case.runtime.bundles.manifest import read_manifest
 from tests.support import as_another_model, edit_json, rewritten
 
 

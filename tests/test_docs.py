@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import tables
 from benchmarks.files import RESULTS
-from edge_case.runtime.benchmark_report import Report
+from edge_case.benchmark.report import Report
 from edge_case.training import TrainingRecipe
 from tests.support import ROOT, cli
 

@@ -16,11 +16,12 @@ import torch
 
 import edge_case
 from edge_case import InvalidInput, StorageError
-from edge_case.export import ExportRecipe, ParityError, backends, export, parity, reference
+from edge_case.cli.recipes import read_recipe
+from edge_case.export import ExportRecipe, ParityError, backends, export
+from edge_case.export.checks import parity, reference
 from edge_case.export.split import split
 from edge_case.model import Model
-from edge_case.runtime.manifest import read_manifest
-from edge_case.runtime.recipes import read_recipe
+from edge_case.runtime.bundles.manifest import read_manifest
 from tests.support import ROOT, SIZE, python, snapshot
 
 RECIPES = ROOT / "export"
@@ -117,7 +118,7 @@ def test_core_ml_packages_are_fp16_programs_with_described_float32_tensors(model
 
 
 def test_core_ml_rounds_to_fp16_but_updates_the_class_mean_in_fp32(bundle_path, expected):
-    from edge_case.export.coreml_interpreter import CoreMLInterpreter
+    from edge_case.export.checks.coreml_interpreter import CoreMLInterpreter
 
     engine = CoreMLInterpreter(
         bundle_path, held(bundle_path, "coreml").entries, expected.signatures
@@ -131,7 +132,7 @@ def test_core_ml_rounds_to_fp16_but_updates_the_class_mean_in_fp32(bundle_path, 
 
 def test_core_ml_interpreter_frees_a_runs_tensors_at_once(bundle_path, expected):
     """The gate runs it thousands of times, and what waits for the collector comes to gigabytes."""
-    from edge_case.export.coreml_interpreter import CoreMLInterpreter
+    from edge_case.export.checks.coreml_interpreter import CoreMLInterpreter
 
     entries = held(bundle_path, "coreml").entries
     engine = CoreMLInterpreter(bundle_path, entries, expected.signatures)
@@ -176,7 +177,7 @@ def test_example_exports_its_own_model(photos, tmp_path):
 
 KILLED_EXPORT = """
 import os, pathlib, signal, sys
-from edge_case.runtime.staging import staged_bundle
+from edge_case.packaging.staging import staged_bundle
 with staged_bundle(pathlib.Path(sys.argv[1])) as folder:
     (folder / "model.pte").write_text("half")
     os.kill(os.getpid(), signal.SIGKILL)

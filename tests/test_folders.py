@@ -5,7 +5,7 @@ import os
 import pytest
 
 from edge_case import InvalidInput, StorageError
-from edge_case.runtime import folders
+from edge_case.runtime.photos import folders
 
 CLUTTER = [
     ".DS_Store",

@@ -6,9 +6,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge_case.runtime import heads, unknown
-from edge_case.runtime.heads import linear
-from edge_case.runtime.settings import UnknownSettings
+from edge_case.runtime import heads
+from edge_case.runtime.bundles.settings import UnknownSettings
+from edge_case.runtime.heads import linear, unknown
 from tests.support import examples_of
 
 

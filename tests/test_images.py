@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
-from edge_case import EdgeCaseError, InvalidInput, LimitExceeded, MissingExtra
-from edge_case.runtime import decoding, pictures
-from edge_case.runtime.images import load_pixels
+from edge_case import EdgeCaseError, InvalidInput, LimitExceeded, MissingExtra, pictures
+from edge_case.runtime.photos import decoding
+from edge_case.runtime.photos.photo import load_pixels
 from tests.sdk_fixtures import STORED_AS
 from tests.support import png
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 CAPPED = """
 import resource, sys, edge_case
-from edge_case.runtime.images import load_pixels
+from edge_case.runtime.photos.photo import load_pixels
 bundle = edge_case.load(sys.argv[1], "onnx", threads=1)
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 150_000_000,) * 2)

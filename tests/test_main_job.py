@@ -12,8 +12,9 @@ from safetensors.numpy import load_file
 import edge_case
 from edge_case.model import load_model
 from edge_case.model.model import as_batch
-from edge_case.runtime import folders, heads
-from edge_case.runtime.images import load_pixels
+from edge_case.runtime import heads
+from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.photo import load_pixels
 from tests.support import cli, examples_of, python
 
 

@@ -10,7 +10,7 @@ from edge_case import InvalidInput
 from edge_case.export import ExportRecipe, Unsplittable, export_network
 from edge_case.model import CaSE, ModelConfig, own_network
 from edge_case.model.model import as_batch
-from edge_case.runtime.context import gather
+from edge_case.runtime.adaptation.context import gather
 from tests import models
 from tests.support import ROOT, python
 

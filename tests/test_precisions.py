@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 from torch import nn
 
 import edge_case
-from edge_case import InvalidInput
+from edge_case import InvalidInput, pictures
+from edge_case.cli.recipes import read_recipe
 from edge_case.evaluation.precision import AccuracyChange, Pair
-from edge_case.export import AccuracyLoss, ExportRecipe, accuracy, export, export_network, int8
+from edge_case.export import AccuracyLoss, ExportRecipe, export, export_network, int8
+from edge_case.export.checks import accuracy
 from edge_case.export.split import split
 from edge_case.model import CaSE
 from edge_case.model.model import as_batch
-from edge_case.runtime import pictures
-from edge_case.runtime.graphs import Graphs
-from edge_case.runtime.manifest import read_manifest
-from edge_case.runtime.recipes import read_recipe
+from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.engines.graphs import Graphs
 from tests.models import own_network
 from tests.support import ROOT, SIZE, cli, write_classes
 

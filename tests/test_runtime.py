@@ -10,10 +10,11 @@ import torch
 from PIL import Image
 
 import edge_case
-from edge_case import EngineUnavailable, InvalidInput
+from edge_case import EngineUnavailable, InvalidInput, pictures
 from edge_case.model.model import as_batch
-from edge_case.runtime import context, heads, pictures
-from edge_case.runtime.manifest import read_manifest
+from edge_case.runtime import heads
+from edge_case.runtime.adaptation import context
+from edge_case.runtime.bundles.manifest import read_manifest
 from tests.support import SIZE, copy_bundle
 
 ENGINES = ["executorch", "onnx"]

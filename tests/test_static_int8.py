@@ -11,16 +11,17 @@ from hypothesis import strategies as st
 from torch import nn
 
 import edge_case
-from edge_case.export import AccuracyLoss, ExportRecipe, accuracy, export, static_int8
+from edge_case import pictures
+from edge_case.export import AccuracyLoss, ExportRecipe, export, static_int8
+from edge_case.export.checks import accuracy
 from edge_case.export.int8_tensors import HIGHEST, LOWEST
 from edge_case.export.sources import Sources
 from edge_case.export.static_int8 import calibration, convolution
 from edge_case.export.static_int8.backbone import Int8Backbone
 from edge_case.export.static_int8.convolution import Encoding, Int8Conv, units_for
 from edge_case.model.model import as_batch
-from edge_case.runtime import pictures
-from edge_case.runtime.graphs import relative_error
-from edge_case.runtime.manifest import read_manifest
+from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.engines.graphs import relative_error
 from tests.models import plain, variant
 from tests.support import SIZE, write_classes
 

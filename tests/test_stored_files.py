@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from edge_case.model import load_model
-from edge_case.runtime import profile_file
-from edge_case.runtime.library_store import Store
-from edge_case.runtime.manifest import read_manifest
+from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.library.library_store import Store
+from edge_case.runtime.profiles import profile_file
 from tests.support import ROOT
 
 V1 = ROOT / "tests/stored/v1"

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 import torch
 
-from edge_case import InvalidInput
+from edge_case import InvalidInput, pictures
 from edge_case.evaluation.domains import load_domains
 from edge_case.model import Model, ModelConfig, backbones, load_model, save_checkpoint
-from edge_case.runtime import heads, pictures
+from edge_case.runtime import heads
 from edge_case.training import TrainingRecipe, train
 from edge_case.training.episodes import training_episode
 from edge_case.training.learner import Learner

@@ -6,8 +6,8 @@ from benchmarks import precisions as exports
 from benchmarks import speed
 from benchmarks.files import ENGINES, RESULTS
 from benchmarks.tables.markdown import Rows, escaped
+from edge_case.benchmark.report import Report
 from edge_case.model.loading import BUILT_IN
-from edge_case.runtime.benchmark_report import Report
 
 
 def devices() -> Rows:

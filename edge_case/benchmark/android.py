@@ -10,10 +10,10 @@ from pydantic import ValidationError
 
 from edge_case.benchmark.adb import Device, DeviceError
 from edge_case.benchmark.android_bundle import copy_format, formats_for_android
+from edge_case.benchmark.report import Report
 from edge_case.runtime import limits
-from edge_case.runtime.benchmark_report import Report
+from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.errors import InvalidInput, describe
-from edge_case.runtime.manifest import read_manifest
 from edge_case.runtime.progress import Progress
 
 _PACKAGE = "edgecase.demo"

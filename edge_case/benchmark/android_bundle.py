@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
+from edge_case.runtime.bundles.manifest import FILE_NAME, EngineName, Format, Manifest
 from edge_case.runtime.errors import EngineUnavailable, storage_errors
-from edge_case.runtime.manifest import FILE_NAME, EngineName, Format, Manifest
 
 _ENGINES: tuple[EngineName, ...] = ("executorch", "onnx")
 

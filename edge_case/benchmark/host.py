@@ -16,9 +16,9 @@ import safetensors.numpy
 from edge_case.benchmark import machine, workload
 from edge_case.runtime import benchmark_report as report
 from edge_case.runtime import engines
-from edge_case.runtime.bundle import Bundle, load
-from edge_case.runtime.graphs import as_planes, relative_error
-from edge_case.runtime.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.bundles.bundle import Bundle, load
+from edge_case.runtime.bundles.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.engines.graphs import as_planes, relative_error
 from edge_case.runtime.progress import Progress, silent
 
 _WARM_UP, _TIMED = 10, 50

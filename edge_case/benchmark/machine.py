@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from edge_case.runtime.benchmark_report import Device
+from edge_case.benchmark.report import Device
 
 
 def describe() -> Device:

@@ -5,7 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
-from edge_case.runtime.images import Pixels
+from edge_case.runtime.photos.photo import Pixels
 
 HOST_PHOTOS = (10, 50, 200, 1000)
 PHONE_PHOTOS = (10, 50, 200)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import edge_case
 from edge_case.cli import options, terminal
-from edge_case.runtime.profile import check_replaceable
+from edge_case.runtime.profiles.profile import check_replaceable
 
 
 def adapt(

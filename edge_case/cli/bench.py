@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from typer import Option
 
 from edge_case.benchmark import android, host, workload
+from edge_case.benchmark.report import Report
 from edge_case.cli import options, terminal
 from edge_case.runtime import limits
-from edge_case.runtime.benchmark_report import Report
 from edge_case.runtime.errors import EdgeCaseError, InvalidInput
 
 

@@ -6,8 +6,8 @@ from typer import Option
 
 import edge_case
 from edge_case.cli import options, terminal
+from edge_case.cli.recipes import read_recipe
 from edge_case.evaluation import Evaluation, Figures, Protocol, evaluate
-from edge_case.runtime.recipes import read_recipe
 
 _DEFAULT = Protocol()
 

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from edge_case.cli import options, terminal
 from edge_case.cli.inspect import print_bundle
-from edge_case.runtime.quiet import quiet
-from edge_case.runtime.recipes import read_recipe
+from edge_case.cli.recipes import read_recipe
+from edge_case.runtime.engines.quiet import quiet
 
 
 def export(

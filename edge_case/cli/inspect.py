@@ -8,11 +8,11 @@ from typer import Argument, Option
 
 from edge_case.cli import options, terminal
 from edge_case.evaluation.precision import AccuracyChange
-from edge_case.runtime import profile_file
+from edge_case.runtime.bundles.manifest import Format, Manifest, read_manifest
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import InvalidInput
-from edge_case.runtime.manifest import Format, Manifest, read_manifest
-from edge_case.runtime.profile_file import ProfileData
+from edge_case.runtime.profiles import profile_file
+from edge_case.runtime.profiles.profile_file import ProfileData
 
 _QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from edge_case.runtime import atomic
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.storage import atomic
 
 _MARK = "edge-case gamma plot"
 _METADATA_KEYS = {".png": "Software", ".svg": "Title", ".pdf": "Creator"}

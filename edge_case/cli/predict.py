@@ -8,7 +8,7 @@ from typer import Argument
 
 import edge_case
 from edge_case.cli import options, terminal
-from edge_case.runtime import folders
+from edge_case.runtime.photos import folders
 
 
 def predict(

@@ -6,8 +6,8 @@ from typing import Annotated
 from PIL import Image
 from typer import Argument
 
+from edge_case import pictures
 from edge_case.cli import terminal
-from edge_case.runtime import pictures
 from edge_case.runtime.errors import InvalidInput, storage_errors
 
 _SIZE = 256

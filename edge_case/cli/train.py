@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from edge_case.cli import options, terminal
-from edge_case.runtime.quiet import quiet
-from edge_case.runtime.recipes import read_recipe
+from edge_case.cli.recipes import read_recipe
+from edge_case.runtime.engines.quiet import quiet
 
 
 def train(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_case.runtime import folders
 from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.photos import folders
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from edge_case.runtime.schema import Record
+from edge_case.runtime.storage.schema import Record
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from edge_case.evaluation.estimates import Estimate
 from edge_case.runtime import heads
+from edge_case.runtime.bundles.manifest import EngineName, Format
+from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.manifest import EngineName, Format
-from edge_case.runtime.schema import Record
-from edge_case.runtime.settings import HeadName
+from edge_case.runtime.storage.schema import Record
 
 _SPLITS = 20
 

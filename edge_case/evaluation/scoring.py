@@ -14,12 +14,12 @@ from edge_case.evaluation.domains import Domain, load_domains
 from edge_case.evaluation.estimates import Estimate, auroc
 from edge_case.evaluation.trials import Protocol, Trial, draw_trials
 from edge_case.runtime import heads
-from edge_case.runtime.bundle import Bundle
+from edge_case.runtime.bundles.bundle import Bundle
+from edge_case.runtime.bundles.settings import Defaults, HeadName
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.images import load_pixels
+from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.progress import Progress, silent
-from edge_case.runtime.schema import Record
-from edge_case.runtime.settings import Defaults, HeadName
+from edge_case.runtime.storage.schema import Record
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from edge_case.evaluation.domains import Domain, draw_classes
 from edge_case.runtime import limits
-from edge_case.runtime.images import Pixels, load_pixels
-from edge_case.runtime.schema import Record
+from edge_case.runtime.photos.photo import Pixels, load_pixels
+from edge_case.runtime.storage.schema import Record
 
 
 class Protocol(Record):

@@ -9,19 +9,21 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from edge_case.export import accuracy, backends, parity, reference
+from edge_case.export import backends
+from edge_case.export.checks import accuracy, parity, reference
 from edge_case.export.recipe import ExportRecipe
 from edge_case.export.sources import Sources
 from edge_case.export.split import split
 from edge_case.model import own_network
 from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model
-from edge_case.runtime import manifest, schema
+from edge_case.packaging.staging import staged_bundle
+from edge_case.runtime.bundles import manifest
+from edge_case.runtime.bundles.manifest import EngineName, File, Format, Manifest
+from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
-from edge_case.runtime.graphs import Graphs
-from edge_case.runtime.manifest import EngineName, File, Format, Manifest
 from edge_case.runtime.progress import Progress, silent
-from edge_case.runtime.staging import staged_bundle
+from edge_case.runtime.storage import schema
 
 _CLOSER_INT8 = "With --no-fixed-ranges, int8 is slower, and closer to the model."
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from edge_case.runtime.manifest import EngineName, Precision
-from edge_case.runtime.schema import Record
-from edge_case.runtime.settings import Size
+from edge_case.runtime.bundles.manifest import EngineName, Precision
+from edge_case.runtime.bundles.settings import Size
+from edge_case.runtime.storage.schema import Record
 
 _USUAL: dict[EngineName, Precision] = {"coreml": "fp16"}
 

@@ -10,9 +10,9 @@ from torch import Tensor
 from edge_case.model import backbones
 from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model, fingerprint
-from edge_case.runtime import atomic, tensor_file
 from edge_case.runtime.errors import DamagedFile
-from edge_case.runtime.schema import Sealed, Sha256
+from edge_case.runtime.storage import atomic, tensor_file
+from edge_case.runtime.storage.schema import Sealed, Sha256
 
 FORMAT_VERSION = 2
 _LARGEST = 2 << 30

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from edge_case.runtime.schema import Record
-from edge_case.runtime.settings import Defaults, Size
+from edge_case.runtime.bundles.settings import Defaults, Size
+from edge_case.runtime.storage.schema import Record
 
 
 class AdapterConfig(Record):

@@ -12,7 +12,7 @@ from edge_case.model import adapters, backbones
 from edge_case.model.adapters import Adapted, Adapter, Pool
 from edge_case.model.channels import Rescale
 from edge_case.model.config import ModelConfig
-from edge_case.runtime.images import Pixels
+from edge_case.runtime.photos.photo import Pixels
 
 
 class Model(nn.Module):

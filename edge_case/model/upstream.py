@@ -15,8 +15,8 @@ from torch import Tensor
 from edge_case.model import backbones
 from edge_case.model.config import AdapterConfig, ModelConfig
 from edge_case.model.model import Model
+from edge_case.runtime.engines.quiet import quiet
 from edge_case.runtime.errors import DamagedFile, InvalidInput, storage_errors
-from edge_case.runtime.quiet import quiet
 
 _GENERATOR_KEY = re.compile(r"(.+)\.gamma_generator\.(\w+)\.(weight|bias)")
 # The repository names a generator's layers, and the paper's listing numbers them.

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
-from edge_case.runtime import images
-from edge_case.runtime.images import Pixels
+from edge_case.runtime.photos.photo import Pixels, resize
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,10 @@ def augment(
     if look.tint is not None:
         view = view.point([round(level * gain) for gain in look.tint for level in range(256)])
     if look.cluttered:
-        view = _place(view, images.resize(backdrop(), size), rng)
+        view = _place(view, resize(backdrop(), size), rng)
     if look.resolution is not None:
         small = round(look.resolution * rng.uniform(0.7, 1.3))
-        view = images.resize(images.resize(view, small), size)
+        view = resize(resize(view, small), size)
     dimmest = 0.2 if look.poor_light else 0.85
     view = ImageEnhance.Contrast(view).enhance(rng.uniform((1 + dimmest) / 2, 1.1))
     view = ImageEnhance.Brightness(view).enhance(rng.uniform(dimmest, 1.15))
@@ -81,7 +80,7 @@ def _reframe(
 def _place(view: Image.Image, scene: Image.Image, rng: np.random.Generator) -> Image.Image:
     """`view`, smaller and a little tilted, near the middle of `scene`."""
     side = round(scene.width * rng.uniform(0.55, 0.85))
-    patch = images.resize(view, side).convert("RGBA")
+    patch = resize(view, side).convert("RGBA")
     patch = patch.rotate(rng.uniform(-12, 12), Image.Resampling.BILINEAR, expand=True)
     left, top = ((scene.width - patch.width) / 2 + rng.uniform(-0.06, 0.06, 2) * side).round()
     scene.paste(patch, (int(left), int(top)), patch)

@@ -11,7 +11,7 @@ from torch import Tensor
 from edge_case.evaluation.domains import Domain, draw_classes
 from edge_case.evaluation.trials import Grid
 from edge_case.model.model import as_batch
-from edge_case.runtime import images
+from edge_case.runtime.photos.photo import load_square
 from edge_case.training.augmentation import Look, augment
 from edge_case.training.recipe import TrainingRecipe
 
@@ -58,10 +58,10 @@ def training_episode(
 
     def backdrop() -> Image.Image:
         [(_, photos)] = draw_classes(domains, 1, rng)
-        return images.load_square(photos[0], size)
+        return load_square(photos[0], size)
 
     pixels = [
-        augment(images.load_square(photos[turn], size), look, size, backdrop, rng)
+        augment(load_square(photos[turn], size), look, size, backdrop, rng)
         for turn in range(depth)
         for photos, look in classes
     ]

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from edge_case.model.config import AdapterConfig
-from edge_case.runtime.schema import Record
-from edge_case.runtime.settings import Size
+from edge_case.runtime.bundles.settings import Size
+from edge_case.runtime.storage.schema import Record
 
 
 class TrainingRecipe(Record):

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from edge_case.model import checkpoint
-from edge_case.runtime import atomic, tensor_file
 from edge_case.runtime.errors import InvalidInput, storage_errors
-from edge_case.runtime.schema import Sealed
+from edge_case.runtime.storage import atomic, tensor_file
+from edge_case.runtime.storage.schema import Sealed
 
 _KIND = "training-state"
 

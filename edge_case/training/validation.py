@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from edge_case.evaluation.domains import Domain
 from edge_case.model import Model
-from edge_case.runtime.settings import Defaults
+from edge_case.runtime.bundles.settings import Defaults
 from edge_case.training.episodes import validation_episode
 from edge_case.training.objective import held_out_distances
 from edge_case.training.recipe import TrainingRecipe

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from edge_case.export.backends.base import Job, Written
+from edge_case.runtime.bundles.manifest import EngineName
+from edge_case.runtime.engines.quiet import quiet
 from edge_case.runtime.errors import EdgeCaseError, gist
-from edge_case.runtime.manifest import EngineName
-from edge_case.runtime.quiet import quiet
 
 __all__ = ["Job", "Written", "write"]
 

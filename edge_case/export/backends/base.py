@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge_case.model.model import Model
-from edge_case.runtime.manifest import Delegation, Entry, GraphName, Precision
+from edge_case.runtime.bundles.manifest import Delegation, Entry, GraphName, Precision
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from edge_case.export.backends import onnx_rewrites
 from edge_case.export.backends.base import Job, Written
 from edge_case.export.int8_tensors import LOWEST
 from edge_case.export.split import Split, split
+from edge_case.runtime.bundles.manifest import Entry, GraphName, Precision
 from edge_case.runtime.engines.onnx import WEIGHTS
-from edge_case.runtime.manifest import Entry, GraphName, Precision
 
 _OPSET = 18
 _LARGEST_INLINE = 256  # Shape inference needs the small tensors, such as axes, in the graph.

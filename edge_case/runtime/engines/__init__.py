@@ -8,9 +8,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import get_args
 
-from edge_case.runtime.engines.base import Engine, Floats
+from edge_case.runtime.bundles.manifest import (
+    EngineName,
+    Entry,
+    Format,
+    GraphName,
+    Manifest,
+    Signature,
+)
+from edge_case.runtime.engines.engine import Engine, Floats
 from edge_case.runtime.errors import EngineUnavailable, InvalidInput, MissingExtra
-from edge_case.runtime.manifest import EngineName, Entry, Format, GraphName, Manifest, Signature
 
 __all__ = ["PACKAGES", "Engine", "Floats", "obstacle", "runnable", "start"]
 

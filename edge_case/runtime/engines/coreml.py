@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_case.runtime.engines.base import Floats
-from edge_case.runtime.manifest import Entry, GraphName, Signature
-from edge_case.runtime.quiet import quiet
+from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
+from edge_case.runtime.engines.engine import Floats
+from edge_case.runtime.engines.quiet import quiet
 
 with quiet():
     import coremltools

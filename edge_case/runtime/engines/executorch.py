@@ -11,9 +11,9 @@ import torch
 # The public module of ExecuTorch 1.5 re-exports this one, after seconds of importing the exporter.
 from executorch.extension.pybindings import _C as bindings  # noqa: N811
 
-from edge_case.runtime.engines.base import Floats
-from edge_case.runtime.manifest import Entry, GraphName, Signature
-from edge_case.runtime.quiet import native_quiet
+from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
+from edge_case.runtime.engines.engine import Floats
+from edge_case.runtime.engines.quiet import native_quiet
 
 
 class _ThreadPool:

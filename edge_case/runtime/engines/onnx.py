@@ -8,8 +8,8 @@ from pathlib import Path
 
 import onnxruntime
 
-from edge_case.runtime.engines.base import Floats
-from edge_case.runtime.manifest import Entry, GraphName, Signature
+from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
+from edge_case.runtime.engines.engine import Floats
 
 WEIGHTS = "weights.onnx_data"
 """The file beside the two graphs that both point into."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edge_case.runtime.heads.base import Affine, Examples, Reals
+from edge_case.runtime.heads.head import Affine, Examples, Reals
 
 STEPS = 500
 BATCH = 128

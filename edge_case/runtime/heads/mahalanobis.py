@@ -12,7 +12,7 @@ hence float64.
 import numpy as np
 
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.heads.base import Affine, Examples, Reals
+from edge_case.runtime.heads.head import Affine, Examples, Reals
 
 
 def fit_shared(examples: Examples) -> Affine:

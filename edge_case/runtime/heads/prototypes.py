@@ -3,7 +3,7 @@
 import numpy as np
 
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.heads.base import Examples, Reals, unit
+from edge_case.runtime.heads.head import Examples, Reals, unit
 
 
 class Euclidean:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms
 
-from edge_case.runtime import decoding, limits
+from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.photos import decoding
 
 Pixels: TypeAlias = NDArray[np.uint8]
 """Height x width x RGB."""

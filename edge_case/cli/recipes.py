@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from edge_case.runtime.errors import InvalidInput, storage_errors
-from edge_case.runtime.schema import Record
+from edge_case.runtime.storage.schema import Record
 
 R = TypeVar("R", bound=Record)
 

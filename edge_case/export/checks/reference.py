@@ -10,17 +10,19 @@ import safetensors.numpy
 import torch
 from numpy.typing import NDArray
 
+from edge_case import pictures
 from edge_case.export.split import Split
 from edge_case.model.model import Model, as_batch
-from edge_case.runtime import adaptation, folders, pictures
-from edge_case.runtime.classifier import Classifier
-from edge_case.runtime.context import Context, gather
+from edge_case.runtime.adaptation.context import Context, gather
+from edge_case.runtime.adaptation.passes import adapt
+from edge_case.runtime.bundles.manifest import GraphName, Signature
+from edge_case.runtime.bundles.settings import Defaults
 from edge_case.runtime.engines import Engine, Floats
+from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
-from edge_case.runtime.graphs import Graphs
-from edge_case.runtime.images import Pixels, load_pixels
-from edge_case.runtime.manifest import GraphName, Signature
-from edge_case.runtime.settings import Defaults
+from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.photo import Pixels, load_pixels
+from edge_case.runtime.profiles.classifier import Classifier
 
 _WAY, _SHOT, _QUERIES = 4, 2, 2
 
@@ -106,7 +108,7 @@ def run_task(
 ) -> Outcome:
     """Adapt and predict as an app would."""
     graphs = Graphs(engine, signatures)
-    gammas, examples = adaptation.adapt(
+    gammas, examples = adapt(
         graphs, task.context, passes=defaults.passes, strength=defaults.strength
     )
     head = Classifier.fit(task.context.labels, examples, defaults.head, defaults).head

@@ -4,13 +4,15 @@ import os
 from numbers import Integral, Real
 from pathlib import Path
 
-from edge_case.runtime import adaptation, engines, heads, limits, profile_file
-from edge_case.runtime.classifier import Classifier
-from edge_case.runtime.context import Photos, gather
+from edge_case.runtime import engines, heads, limits
+from edge_case.runtime.adaptation.context import Photos, gather
+from edge_case.runtime.adaptation.passes import adapt
+from edge_case.runtime.bundles.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
-from edge_case.runtime.graphs import Graphs
-from edge_case.runtime.manifest import Format, Manifest, read_manifest
-from edge_case.runtime.profile import Profile
+from edge_case.runtime.profiles import profile_file
+from edge_case.runtime.profiles.classifier import Classifier
+from edge_case.runtime.profiles.profile import Profile
 from edge_case.runtime.progress import Progress, silent
 
 
@@ -42,7 +44,7 @@ class Bundle:
         passes = defaults.passes if passes is None else _count("passes", passes, limits.PASSES)
         strength = defaults.strength if strength is None else _share("strength", strength)
         context = gather(photos)
-        gammas, examples = adaptation.adapt(
+        gammas, examples = adapt(
             self.graphs, context, passes=passes, strength=strength, progress=progress
         )
         classifier = Classifier.fit(context.labels, examples, head, defaults)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from edge_case.runtime import heads, unknown
+from edge_case.runtime import heads
+from edge_case.runtime.bundles.settings import Defaults, HeadName
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.heads import Examples, Head
-from edge_case.runtime.settings import Defaults, HeadName
+from edge_case.runtime.heads import Examples, Head, unknown
 
 
 @dataclass(frozen=True)

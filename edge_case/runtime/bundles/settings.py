@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from edge_case.runtime import limits
-from edge_case.runtime.schema import Record
+from edge_case.runtime.storage.schema import Record
 
 HeadName = Literal[
     "mahalanobis-shared", "mahalanobis", "mahalanobis-diagonal", "cosine", "euclidean", "linear"
@@ -14,7 +14,7 @@ Size = Annotated[int, Field(ge=limits.SMALLEST_SIZE, le=limits.LARGEST_SIZE)]
 
 
 class UnknownSettings(Record):
-    """Constants of the rule in `edge_case.runtime.unknown`."""
+    """Constants of the rule in `edge_case.runtime.heads.unknown`."""
 
     prior_spread: float = Field(default=0.4, gt=0, lt=1)
     """The cosine distance between two photos of one class, before any are seen."""

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from edge_case.runtime import heads, limits, tensor_file
-from edge_case.runtime.classifier import Classifier
+from edge_case.runtime import heads, limits
+from edge_case.runtime.bundles.manifest import Manifest
+from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch
 from edge_case.runtime.labels import in_order
-from edge_case.runtime.manifest import Manifest
-from edge_case.runtime.schema import Sealed, Sha256
-from edge_case.runtime.settings import HeadName
+from edge_case.runtime.profiles.classifier import Classifier
+from edge_case.runtime.storage import tensor_file
+from edge_case.runtime.storage.schema import Sealed, Sha256
 
 FORMAT_VERSION = 1
 

@@ -3,13 +3,14 @@
 import os
 from pathlib import Path
 
-from edge_case.runtime import atomic, profile_file
-from edge_case.runtime.classifier import Prediction
+from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.graphs import Graphs
-from edge_case.runtime.images import Photo, load_pixels
-from edge_case.runtime.profile_file import ProfileData
-from edge_case.runtime.settings import HeadName
+from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.photos.photo import Photo, load_pixels
+from edge_case.runtime.profiles import profile_file
+from edge_case.runtime.profiles.classifier import Prediction
+from edge_case.runtime.profiles.profile_file import ProfileData
+from edge_case.runtime.storage import atomic
 
 
 class Profile:

@@ -15,10 +15,11 @@ from filelock import FileLock
 from PIL import Image
 from pydantic import Field, model_validator
 
-from edge_case.runtime import atomic, limits, schema
+from edge_case.runtime import limits
 from edge_case.runtime.errors import DamagedFile, InvalidInput, storage_errors
 from edge_case.runtime.labels import in_order
-from edge_case.runtime.schema import Record, Sealed, Sha256
+from edge_case.runtime.storage import atomic, schema
+from edge_case.runtime.storage.schema import Record, Sealed, Sha256
 
 FORMAT_VERSION = 1
 _INDEX = "library.json"

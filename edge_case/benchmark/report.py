@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from edge_case.runtime.manifest import EngineName, Precision
-from edge_case.runtime.schema import Record, Sha256
+from edge_case.runtime.bundles.manifest import EngineName, Precision
+from edge_case.runtime.storage.schema import Record, Sha256
 
 
 class Device(Record):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edge_case.runtime.context import Context
+from edge_case.runtime.adaptation.context import Context
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.graphs import Graphs
+from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.heads import Examples
-from edge_case.runtime.images import load_pixels
+from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.progress import Progress, silent
 
 

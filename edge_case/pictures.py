@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image, ImageDraw
 
-from edge_case.runtime import images
-from edge_case.runtime.images import Pixels
+from edge_case.runtime.photos.photo import Pixels, load_pixels, resize
 
 _CANVAS = 320
 # Each thing is a colour, and an outline given as the radius in each direction.
@@ -32,13 +31,13 @@ def stranger(size: int, seed: int = 0) -> Pixels:
     for _ in range(200):
         ends, color = rng.uniform(0, _CANVAS, 4), rng.integers(256, size=3)
         ImageDraw.Draw(picture).line(ends.tolist(), tuple(color.tolist()), 3)
-    return images.load_pixels(picture, size)
+    return load_pixels(picture, size)
 
 
 def _picture(label: str, size: int, rng: np.random.Generator) -> Pixels:
     color, radius = _THINGS[label]
     ground = rng.uniform(110, 140) + rng.normal(0, 8, (6, 6, 3))
-    picture = images.resize(Image.fromarray(ground.clip(0, 255).astype(np.uint8)), _CANVAS)
+    picture = resize(Image.fromarray(ground.clip(0, 255).astype(np.uint8)), _CANVAS)
     x, y = rng.uniform(0.45, 0.55, 2) * _CANVAS
     reach, turn = rng.uniform(0.33, 0.4) * _CANVAS, rng.uniform(-0.2, 0.2)
     outline = [
@@ -47,5 +46,5 @@ def _picture(label: str, size: int, rng: np.random.Generator) -> Pixels:
     ]
     ImageDraw.Draw(picture).polygon(outline, color, "black", 2)
     grain = rng.normal(0, 2, (size, size, 3))
-    grainy: Pixels = (images.load_pixels(picture, size) + grain).clip(0, 255).astype(np.uint8)
+    grainy: Pixels = (load_pixels(picture, size) + grain).clip(0, 255).astype(np.uint8)
     return grainy

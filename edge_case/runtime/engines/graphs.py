@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from edge_case.runtime.bundles.manifest import GraphName, Signature
 from edge_case.runtime.engines import Engine, Floats
 from edge_case.runtime.errors import EdgeCaseError
-from edge_case.runtime.images import Pixels
-from edge_case.runtime.manifest import GraphName, Signature
+from edge_case.runtime.photos.photo import Pixels
 
 
 class ContextStep(NamedTuple):

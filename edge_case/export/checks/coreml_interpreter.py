@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from edge_case.export.coreml_operations import OPERATIONS
+from edge_case.export.checks.coreml_operations import OPERATIONS
+from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
 from edge_case.runtime.engines import Floats
+from edge_case.runtime.engines.quiet import quiet
 from edge_case.runtime.errors import EdgeCaseError
-from edge_case.runtime.manifest import Entry, GraphName, Signature
-from edge_case.runtime.quiet import quiet
 
 with quiet():
     import coremltools

@@ -7,10 +7,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
-from edge_case.runtime import limits, schema
+from edge_case.runtime import limits
+from edge_case.runtime.bundles.settings import Defaults, Size
 from edge_case.runtime.errors import DamagedFile, InvalidInput, storage_errors
-from edge_case.runtime.schema import Record, Sha256
-from edge_case.runtime.settings import Defaults, Size
+from edge_case.runtime.storage import schema
+from edge_case.runtime.storage.schema import Record, Sha256
 
 FORMAT_VERSION = 1
 FILE_NAME = "manifest.json"

@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
+from edge_case.runtime.bundles.settings import UnknownSettings
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.heads import Examples, unit
-from edge_case.runtime.settings import UnknownSettings
 
 _WIDEST_SPREAD = 0.99
 

@@ -10,9 +10,10 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 
-from edge_case.runtime import limits, schema
+from edge_case.runtime import limits
 from edge_case.runtime.errors import DamagedFile, storage_errors
-from edge_case.runtime.schema import S, Sealed
+from edge_case.runtime.storage import schema
+from edge_case.runtime.storage.schema import S, Sealed
 
 _KEY = "edge_case"
 _LARGEST_HEADER = 100_000_000  # safetensors' own limit

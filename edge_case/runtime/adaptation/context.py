@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from PIL import Image
 
-from edge_case.runtime import folders, limits
+from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput, LimitExceeded
-from edge_case.runtime.images import Photo
 from edge_case.runtime.labels import in_order
+from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.photo import Photo
 
 ClassPhotos: TypeAlias = Photo | Iterable[Photo]
 """Some photos, one photo, or a folder of photos."""

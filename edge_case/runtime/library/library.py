@@ -8,15 +8,15 @@ from pathlib import Path
 
 from PIL import Image
 
-from edge_case.runtime import images, limits
-from edge_case.runtime.bundle import Bundle
-from edge_case.runtime.classifier import Prediction
-from edge_case.runtime.context import ClassPhotos, listed
+from edge_case.runtime import limits
+from edge_case.runtime.adaptation.context import ClassPhotos, listed
+from edge_case.runtime.bundles.bundle import Bundle
 from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch, StorageError
-from edge_case.runtime.images import Photo
 from edge_case.runtime.labels import check_label, composed, in_order
-from edge_case.runtime.library_store import Index, Objects, Store
-from edge_case.runtime.profile import Profile
+from edge_case.runtime.library.library_store import Index, Objects, Store
+from edge_case.runtime.photos.photo import Photo, load_pixels, load_square, resize
+from edge_case.runtime.profiles.classifier import Prediction
+from edge_case.runtime.profiles.profile import Profile
 from edge_case.runtime.progress import Progress, silent
 
 # Photos are kept at least this large, so that a later, larger model still has the detail.
@@ -68,7 +68,7 @@ class Library:
         profile = self._profile
         if profile is not None:
             return profile.predict(photo)
-        images.load_pixels(photo, self._bundle.graphs.image_size)  # A bad photo is still an error.
+        load_pixels(photo, self._bundle.graphs.image_size)  # A bad photo is still an error.
         return Prediction(label=None, known=False, distance=math.inf, scores={})
 
     def photos(self, label: str) -> list[Image.Image]:
@@ -76,7 +76,7 @@ class Library:
         with self._store.locked() as index:
             objects = index.by_label()
             paths = [self._store.photo_path(label, one) for one in objects[_held(objects, label)]]
-            return [images.load_square(path, self._stored_size) for path in paths]
+            return [load_square(path, self._stored_size) for path in paths]
 
     def add(self, label: str, photos: ClassPhotos) -> None:
         """Teach an object, or add photos to one that exists."""
@@ -149,8 +149,8 @@ class Library:
         return max(_SMALLEST_STORED_SIZE, self._bundle.graphs.image_size)
 
     def _reduced(self, photo: Photo) -> Image.Image:
-        square = images.load_square(photo, self._stored_size)
-        return images.resize(square, min(square.width, self._stored_size))
+        square = load_square(photo, self._stored_size)
+        return resize(square, min(square.width, self._stored_size))
 
 
 def _find(objects: Objects, label: str) -> str | None:

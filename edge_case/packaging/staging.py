@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from edge_case.runtime import manifest
+from edge_case.runtime.bundles import manifest
 from edge_case.runtime.errors import InvalidInput, storage_errors
 
 _FILE_MANAGER_LITTER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini"})

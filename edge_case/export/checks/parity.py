@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from edge_case.export.reference import Reference, run_task
+from edge_case.export.checks.reference import Reference, run_task
 from edge_case.runtime import engines
+from edge_case.runtime.bundles.manifest import EngineName, Entry, GraphName, Parity, Precision
 from edge_case.runtime.engines import Engine, Floats
+from edge_case.runtime.engines.graphs import relative_error
 from edge_case.runtime.errors import EdgeCaseError
-from edge_case.runtime.graphs import relative_error
-from edge_case.runtime.manifest import EngineName, Entry, GraphName, Parity, Precision
 
 TOLERANCES: dict[Precision, float] = {"fp32": 1e-3, "fp16": 1e-1, "int8": 3e-1}
 """The largest error allowed in an output, as a share of the reference's largest value."""
@@ -31,7 +31,7 @@ def check_files(
     loaded: Engine
     checked_with: Literal["runtime", "interpreter"]
     if engine == "coreml" and engines.obstacle(engine) is not None:
-        from edge_case.export.coreml_interpreter import CoreMLInterpreter
+        from edge_case.export.checks.coreml_interpreter import CoreMLInterpreter
 
         loaded, checked_with = (
             CoreMLInterpreter(folder, entries, reference.signatures),

@@ -1,0 +1,1 @@
+"""Put bundles in place: in a folder, or in an app."""

@@ -1,0 +1,1 @@
+"""An exported model: its manifest, its settings, and the loaded bundle."""

@@ -1,0 +1,1 @@
+"""What was learned from one person's photos, and its file."""
