@@ -19,6 +19,7 @@ from edge_case.runtime.adaptation.context import gather
 from edge_case.runtime.adaptation.passes import adapt
 from edge_case.runtime.engines.graphs import Graphs
 from tests.models import VARIANTS, disturbed, variant
+from tests.support import SIZE
 
 SITES = [Site("a", 40), Site("b", 40), Site("c", 128)]
 
@@ -32,7 +33,7 @@ def _seeded_without_gradients():
 
 @pytest.fixture
 def images(photos):
-    return as_batch([photo for _, photo in gather(photos).photos])
+    return as_batch([photo for _, photo in gather(photos, SIZE).photos])
 
 
 def mlp(generator, x):
@@ -151,7 +152,7 @@ def test_streaming_reaches_the_whole_batch(name, passes, photos, images):
     model = variant(name)
     graphs = split(model)
     gammas, examples = adapt(
-        Graphs(graphs, graphs.signatures), gather(photos), passes=passes, strength=0.8
+        Graphs(graphs, graphs.signatures), gather(photos, SIZE), passes=passes, strength=0.8
     )
     whole = model(images, strength=0.8)
     assert model.config.defaults.passes == min(passes, 2)

@@ -12,7 +12,7 @@ from edge_case.model import CaSE, ModelConfig, own_network
 from edge_case.model.model import as_batch
 from edge_case.runtime.adaptation.context import gather
 from tests import models
-from tests.support import ROOT, python
+from tests.support import ROOT, SIZE, python
 
 MEAN, STD = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
 
@@ -32,7 +32,7 @@ def usual(self, x):
 
 @pytest.mark.parametrize("engine", ["executorch", "onnx"])
 def test_bundle_gives_the_networks_own_embeddings(exported, engine, photos, queries):
-    context = as_batch([photo for _, photo in gather(photos).photos])
+    context = as_batch([photo for _, photo in gather(photos, SIZE).photos])
     batches = ((x / 255 - MEAN) / STD for x in (context, as_batch(list(queries.values()))))
     expected = models.adapted(models.own_network(), *batches).detach().numpy()
 

@@ -2,12 +2,13 @@
 
 import shutil
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import torch
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import edge_case
 from edge_case import EngineUnavailable, InvalidInput, pictures
@@ -93,9 +94,40 @@ def test_folders_paths_images_and_arrays_are_the_same_context(
         assert bundle.adapt(form).to_bytes() == profile.to_bytes()
 
 
+@pytest.mark.parametrize("side", [SIZE, 100])
+def test_frames_in_one_reused_buffer_are_distinct_photos(bundle, side):
+    photos = pictures.generate(3, side)
+    buffer = np.empty((side, side, 3), np.uint8)
+
+    def camera(frames):
+        for buffer[:] in frames:
+            yield buffer
+
+    streamed = bundle.adapt({label: camera(frames) for label, frames in photos.items()})
+    assert streamed.to_bytes() == bundle.adapt(photos).to_bytes()
+
+
+def test_pages_of_an_image_sequence_are_distinct_photos(photos, tmp_path):
+    label, frames = next(iter(photos.items()))
+    first, *rest = map(Image.fromarray, frames)
+    first.save(tmp_path / "pages.tiff", save_all=True, append_images=rest)
+    with Image.open(tmp_path / "pages.tiff") as pages:
+        gathered = context.gather({label: ImageSequence.Iterator(pages)}, SIZE)
+    np.testing.assert_array_equal([photo for _, photo in gathered.photos], frames)
+
+
+def test_large_frames_of_an_iterator_are_not_held():
+    frames = (np.full((1000, 1000, 3), value, np.uint8) for value in range(20))
+    tracemalloc.start()
+    context.gather({"mug": frames}, SIZE)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4 * 1000 * 1000 * 3
+
+
 def test_context_is_round_robin_over_labels_in_utf8_order():
     gathered = context.gather(
-        {"\U0001f511": ["k"], "\ufb01": ["f1", "f2"], "Z": ["z1", "z2", "z3"]}
+        {"\U0001f511": ["k"], "\ufb01": ["f1", "f2"], "Z": ["z1", "z2", "z3"]}, SIZE
     )
     assert gathered.labels == ("Z", "\ufb01", "\U0001f511")
     assert [photo for _, photo in gathered.photos] == ["z1", "f1", "k", "z2", "f2", "z3"]

@@ -87,7 +87,7 @@ def load_task(data: Path | None, size: int) -> Task:
             str(index): [load_pixels(path, size) for path in found[index][: _SHOT + _QUERIES]]
             for index in np.linspace(0, len(found) - 1, min(_WAY, len(found)), dtype=int)
         }
-    context = gather({label: photos[:_SHOT] for label, photos in classes.items()})
+    context = gather({label: photos[:_SHOT] for label, photos in classes.items()}, size)
     queries = [photo for photos in classes.values() for photo in photos[-_QUERIES:]]
     return Task("generated" if data is None else "data", context, queries)
 

@@ -1,8 +1,7 @@
 """The user's labelled photos, checked and put in the one order that every SDK uses."""
 
-import itertools
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -13,7 +12,7 @@ from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput, LimitExceeded
 from edge_case.runtime.labels import in_order
 from edge_case.runtime.photos import folders
-from edge_case.runtime.photos.photo import Photo
+from edge_case.runtime.photos.photo import Photo, load_pixels
 
 ClassPhotos: TypeAlias = Photo | Iterable[Photo]
 """Some photos, one photo, or a folder of photos."""
@@ -31,8 +30,11 @@ class Context(NamedTuple):
     photos: Sequence[tuple[int, Photo]]
 
 
-def gather(photos: Photos) -> Context:
-    """Check a context against the limits and order it. No photo is opened."""
+def gather(photos: Photos, size: int) -> Context:
+    """Check a context against the limits and order it.
+
+    No file is opened. The frames that an iterator yields are reduced to `size` as they come.
+    """
     if isinstance(photos, str | os.PathLike):
         photos = folders.read_classes(Path(photos))
     if not isinstance(photos, Mapping):
@@ -42,8 +44,13 @@ def gather(photos: Photos) -> Context:
     if not photos:
         raise InvalidInput("There are no photos to adapt on.")
     labels = in_order(photos)
-    classes = [listed(label, photos[label]) for label in labels]
-    limits.enforce("The context", sum(map(len, classes)), "photos", limits.PHOTOS)
+    kept: dict[str, list[Photo]] = {label: [] for label in labels}
+    # In the caller's order, since the classes' iterators may draw on one camera.
+    given = ((label, photo) for label in photos for photo in _kept(label, photos[label], size))
+    for count, (label, photo) in enumerate(given, start=1):
+        limits.enforce("The context", count, "photos", limits.PHOTOS)
+        kept[label].append(photo)
+    classes = list(kept.values())
     ordered = [
         (index, members[turn])
         for turn in range(max(map(len, classes)))
@@ -53,17 +60,35 @@ def gather(photos: Photos) -> Context:
     return Context(labels, ordered)
 
 
-def listed(label: str, photos: ClassPhotos) -> list[Photo]:
-    """The photos of one class as a list that is not empty."""
+def each_photo(label: str, photos: ClassPhotos) -> Iterator[Photo]:
+    """The photos of one class, each asked for only when it is wanted. There is at least one.
+
+    A camera or a video reader may overwrite a photo with the next, so be done with each in turn.
+    """
+    count = 0
+    for count, photo in enumerate(_as_many(label, photos), start=1):
+        if count > limits.PHOTOS:
+            raise LimitExceeded(
+                f"The class {label!r} is over the limit of {limits.PHOTOS:,} photos."
+            )
+        yield photo
+    if count == 0:
+        raise InvalidInput(f"The class {label!r} has no photos.")
+
+
+def _as_many(label: str, photos: ClassPhotos) -> Iterable[Photo]:
     if isinstance(photos, str | os.PathLike):
-        return [*folders.read_photos(Path(photos))] if Path(photos).is_dir() else [photos]
+        return folders.read_photos(Path(photos)) if Path(photos).is_dir() else [photos]
     if isinstance(photos, Image.Image) or (isinstance(photos, np.ndarray) and photos.ndim < 4):
         return [photos]
     if not isinstance(photos, Iterable):
         raise InvalidInput(f"The photos of {label!r} must be a list, not {type(photos).__name__}.")
-    members: list[Photo] = list(itertools.islice(photos, limits.PHOTOS + 1))
-    if not members:
-        raise InvalidInput(f"The class {label!r} has no photos.")
-    if len(members) > limits.PHOTOS:
-        raise LimitExceeded(f"The class {label!r} is over the limit of {limits.PHOTOS:,} photos.")
-    return members
+    return photos
+
+
+def _kept(label: str, photos: ClassPhotos, size: int) -> Iterator[Photo]:
+    """Photos that stay as they are until the last pass, at little cost in memory."""
+    are_held = isinstance(photos, list | tuple | np.ndarray)
+    for photo in each_photo(label, photos):
+        is_lasting = are_held or isinstance(photo, str | os.PathLike)
+        yield photo if is_lasting else load_pixels(photo, size).copy()

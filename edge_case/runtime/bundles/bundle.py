@@ -43,7 +43,7 @@ class Bundle:
         head = defaults.head if head is None else heads.named(head)
         passes = defaults.passes if passes is None else _count("passes", passes, limits.PASSES)
         strength = defaults.strength if strength is None else _share("strength", strength)
-        context = gather(photos)
+        context = gather(photos, self.graphs.image_size)
         gammas, examples = adapt(
             self.graphs, context, passes=passes, strength=strength, progress=progress
         )

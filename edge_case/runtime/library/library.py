@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from edge_case.runtime import limits
-from edge_case.runtime.adaptation.context import ClassPhotos, listed
+from edge_case.runtime.adaptation.context import ClassPhotos, each_photo
 from edge_case.runtime.bundles.bundle import Bundle
 from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch, StorageError
 from edge_case.runtime.labels import check_label, composed, in_order
@@ -80,7 +80,7 @@ class Library:
 
     def add(self, label: str, photos: ClassPhotos) -> None:
         """Teach an object, or add photos to one that exists."""
-        added = listed(check_label(label), photos)
+        added = list(each_photo(check_label(label), photos))
         with self._edit() as objects:
             held = objects.setdefault(_find(objects, label) or label, [])
             in_order(objects)
