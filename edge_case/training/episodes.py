@@ -14,6 +14,7 @@ from edge_case.model.model import as_batch
 from edge_case.runtime.photos.photo import load_square
 from edge_case.training.augmentation import Look, augment
 from edge_case.training.recipe import TrainingRecipe
+from edge_case.training.scenes import Scenery
 
 _MOST_PHOTOS_A_CLASS = 8
 
@@ -32,11 +33,17 @@ class Episode(NamedTuple):
 
 
 def training_episode(
-    domains: Sequence[Domain], recipe: TrainingRecipe, size: int, rng: np.random.Generator
+    domains: Sequence[Domain],
+    recipe: TrainingRecipe,
+    size: int,
+    rng: np.random.Generator,
+    scenery: Scenery | None = None,
 ) -> Episode:
     """An augmented episode of random way and shot."""
     # The larger of two draws: episodes of many classes teach more, and small ones still occur.
     way = int(rng.integers(2, recipe.max_way + 1, 2).max())
+    if scenery and recipe.scenes and rng.random() < recipe.scenes.share:
+        return _scene_episode(scenery, way, _depth(recipe, way), size, rng)
     anchors = [domain for domain in domains if domain.name in recipe.anchor_domains]
     if anchors and rng.random() < recipe.detail_share:
         # Classes that only colour and texture tell apart: each is views of parts of one photo.
@@ -50,11 +57,7 @@ def training_episode(
         drawn = draw_classes(sources, way, rng)
         classes = [(photos, looks[domain.name]) for domain, photos in drawn]
         anchored = all(name in recipe.anchor_domains and looks[name] == Look() for name in looks)
-    depth = min(
-        _MOST_PHOTOS_A_CLASS,
-        max(2, recipe.photos // len(classes)),
-        *(len(photos) for photos, _ in classes),
-    )
+    depth = min(_depth(recipe, len(classes)), *(len(photos) for photos, _ in classes))
 
     def backdrop() -> Image.Image:
         [(_, photos)] = draw_classes(domains, 1, rng)
@@ -73,6 +76,20 @@ def validation_episode(domain: Domain, size: int, rng: np.random.Generator) -> E
     """An episode without augmentation."""
     grid = Grid.draw(domain, rng)
     return Episode(as_batch(grid.pixels(size)), grid.way, grid.shot)
+
+
+def _scene_episode(
+    scenery: Scenery, way: int, depth: int, size: int, rng: np.random.Generator
+) -> Episode:
+    things = scenery.draw_things(way, rng)
+    crops = [scenery.crop(thing, size, rng) for _ in range(depth) for thing in things]
+    pixels = [augment(crop, Look(closest=1), size, crop.copy, rng) for crop in crops]
+    return Episode(as_batch(pixels), len(things), int(rng.integers(1, depth)), anchored=True)
+
+
+def _depth(recipe: TrainingRecipe, way: int) -> int:
+    """How many photos each of `way` classes gets."""
+    return min(_MOST_PHOTOS_A_CLASS, max(2, recipe.photos // way))
 
 
 def _draw_domains(

@@ -18,6 +18,7 @@ from edge_case.training.episodes import Episode, training_episode
 from edge_case.training.learner import Learner
 from edge_case.training.processes import Group, join_group
 from edge_case.training.recipe import TrainingRecipe
+from edge_case.training.scenes import Scenery
 from edge_case.training.state import RunFiles, State
 from edge_case.training.validation import Result, Validator
 
@@ -107,10 +108,13 @@ class _Episodes(Dataset[Episode]):
         self._domains = domains
         self._recipe = recipe
         self._sizes = recipe.training_sizes or (size,)
+        scenes = recipe.scenes
+        self._scenery = Scenery.load(scenes.cutouts, scenes.rooms) if scenes else None
 
     def __getitem__(self, number: int) -> Episode:
         rng = np.random.default_rng([self._recipe.seed, number])
-        return training_episode(self._domains, self._recipe, int(rng.choice(self._sizes)), rng)
+        size = int(rng.choice(self._sizes))
+        return training_episode(self._domains, self._recipe, size, rng, self._scenery)
 
 
 def _episodes(

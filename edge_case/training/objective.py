@@ -25,7 +25,8 @@ class Objective(nn.Module):
 
     def forward(self, episode: Episode) -> tuple[Tensor, Tensor]:
         """The loss and the accuracy."""
-        adapted = self.model(episode.images, episode.way * episode.shot)
+        context = episode.way * episode.shot
+        adapted = self.model(episode.images, min(context, self.recipe.gamma_photos or context))
         distances, labels = held_out_distances(adapted.embeddings, episode, _SPLITS)
         loss = nn.functional.cross_entropy(-distances * self.log_scale.exp(), labels)
         adapter = self.model.adapter

@@ -1,5 +1,6 @@
 """The settings of a training run."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -7,6 +8,16 @@ from pydantic import Field
 from edge_case.model.config import AdapterConfig
 from edge_case.runtime.bundles.settings import Size
 from edge_case.runtime.storage.schema import Record
+
+
+class SceneRecipe(Record):
+    """Episodes of single objects, composed from cut-outs and rooms."""
+
+    cutouts: Path
+    """A folder for each object, with views of it on transparency."""
+    rooms: Path
+    """Photos to lay them on."""
+    share: float = Field(default=0.25, ge=0, le=1)
 
 
 class TrainingRecipe(Record):
@@ -44,6 +55,9 @@ class TrainingRecipe(Record):
     """The share of episodes with clutter, blur, poor light or other colours."""
     detail_share: float = Field(default=0.0, ge=0, le=1)
     """The share of episodes in which each class is close-ups of one photo of an anchor domain."""
+    scenes: SceneRecipe | None = None
+    gamma_photos: int | None = Field(default=None, ge=1)
+    """The gammas come from at most this many of an episode's photos, or else from its context."""
     domain_exponent: float = Field(default=0.25, ge=0)
     """A domain is drawn in proportion to its number of classes, raised to this power."""
 
