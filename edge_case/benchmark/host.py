@@ -13,8 +13,7 @@ from time import perf_counter
 import numpy as np
 import safetensors.numpy
 
-from edge_case.benchmark import machine, workload
-from edge_case.runtime import benchmark_report as report
+from edge_case.benchmark import machine, report, workload
 from edge_case.runtime import engines
 from edge_case.runtime.bundles.bundle import Bundle, load
 from edge_case.runtime.bundles.manifest import Format, Manifest, read_manifest
