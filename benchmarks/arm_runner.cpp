@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <string>
 
-#include "../ios_demo/EdgeCase/Tests/Shim/shim.cpp"
+#include "../tests/shim/shim.cpp"
 
 int main(int, char** arguments) {
   const executorch::extension::threadpool::NoThreadPoolGuard one_thread;

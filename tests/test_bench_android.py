@@ -1,4 +1,4 @@
-"""The host's side of the phone benchmark, against a stand-in for adb, and `add_bundle.py`."""
+"""The host's side of the phone benchmark, against a stand-in for adb."""
 
 import json
 import shlex
@@ -10,13 +10,10 @@ import pytest
 
 from edge_case.benchmark import android
 from edge_case.benchmark.adb import Device, DeviceError
-from edge_case.benchmark.android_bundle import formats_for_android
-from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.errors import DamagedFile, EngineUnavailable, InvalidInput
 from edge_case.runtime.progress import silent
-from tests.support import cli, python, snapshot
+from tests.support import cli, snapshot
 
-ADD_BUNDLE = Path(__file__).parents[1] / "android_demo/add_bundle.py"
 RUN = {
     "engine": "ENGINE",
     "precision": "fp32",
@@ -187,28 +184,3 @@ def test_a_damaged_bundle_is_not_pushed(phone, bundle_path, tmp_path):
     with pytest.raises(DamagedFile, match=r"model\.pte"):
         bench(copy)
     assert not (phone.folder / "storage").exists()
-
-
-def test_an_engines_first_precision_is_taken_unless_asked(bundle_path):
-    manifest = read_manifest(bundle_path)
-    [first] = formats_for_android(manifest, "onnx", None)
-    second = first.changed(precision="fp16")
-    both = manifest.model_copy(update={"formats": (first, second)})
-    assert formats_for_android(both, None, None) == [first]
-    assert formats_for_android(both, None, "fp16") == [second]
-
-
-def test_add_bundle_replaces_one_engines_files_by_anothers(bundle_path, tmp_path):
-    target = tmp_path / "edge-case"
-    python(ADD_BUNDLE, bundle_path, "--assets", tmp_path, "--engine", "onnx")
-    assert (target / "context.onnx").exists()
-    python(ADD_BUNDLE, bundle_path, "--assets", tmp_path)
-    names = ("manifest.json", "model.pte", "reference.safetensors")
-    assert snapshot(target) == {target / name: (bundle_path / name).read_bytes() for name in names}
-
-
-def test_add_bundle_leaves_other_assets_alone(bundle_path, tmp_path):
-    (tmp_path / "edge-case").mkdir()
-    (tmp_path / "edge-case/notes.txt").write_text("mine")
-    assert "left alone" in python(ADD_BUNDLE, bundle_path, "--assets", tmp_path, status=1).stderr
-    assert snapshot(tmp_path) == {tmp_path / "edge-case/notes.txt": b"mine"}

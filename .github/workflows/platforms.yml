@@ -41,13 +41,13 @@ jobs:
         run: swift test --package-path ios_demo/EdgeCase --filter AppleTests
       - name: Build the app and its benchmark for a phone
         run: |
-          ios_demo/embed-bundle.sh "$EDGE_CASE_BUNDLE"
+          edge-case embed "$EDGE_CASE_BUNDLE" --ios ios_demo/App/EdgeCaseBundle
           xcodebuild build-for-testing -quiet \
             -project ios_demo/App/EdgeCaseDemo.xcodeproj -scheme EdgeCaseDemo \
             -destination generic/platform=iOS -derivedDataPath build/xcode CODE_SIGNING_ALLOWED=NO
       - name: Check that Xcode copied the bundle unchanged
         run: |
-          diff -r ios_demo/App/EdgeCaseBundle \
+          diff -r -x .gitattributes ios_demo/App/EdgeCaseBundle \
             build/xcode/Build/Products/Release-iphoneos/EdgeCaseDemo.app/EdgeCaseBundle
 
   executorch:

@@ -4,13 +4,14 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from edge_case.benchmark.adb import Device, DeviceError
-from edge_case.benchmark.android_bundle import copy_format, formats_for_android
 from edge_case.benchmark.report import Report
+from edge_case.packaging.embedding import copy_formats, formats_for
 from edge_case.runtime import limits
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.errors import InvalidInput, describe
@@ -42,11 +43,10 @@ def run(
     """
     options = _options(threads, photos)
     manifest = read_manifest(bundle)
-    formats = formats_for_android(manifest, engine, precision)
+    fitting = formats_for("Android", manifest, engine, precision)
+    formats = [next(same) for _, same in groupby(fitting, key=lambda held: held.engine)]
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch) / "bundle"
-        for held in formats:
-            copy_format(bundle, manifest, held, copy)
+        copy = copy_formats(bundle, manifest, formats, Path(scratch) / "bundle").folder
         device = Device.find(serial)
         if f"package:{_PACKAGE}" not in device.shell("pm", "list", "packages", _PACKAGE):
             raise DeviceError(f"The edge-case app is not on {device.serial}. {_INSTALL}")

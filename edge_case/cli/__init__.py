@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from edge_case import EdgeCaseError, __version__
-from edge_case.cli import adapt, bench, eval, export, inspect, predict, samples, train
+from edge_case.cli import adapt, bench, embed, eval, export, inspect, predict, samples, train
 from edge_case.cli.terminal import print_error
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(export.export)
+app.command()(embed.embed)
 app.command()(adapt.adapt)
 app.command()(predict.predict)
 app.command()(inspect.inspect)

@@ -10,11 +10,13 @@ from edge_case.runtime.bundles import manifest
 from edge_case.runtime.errors import InvalidInput, storage_errors
 
 _FILE_MANAGER_LITTER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini"})
+# Git would otherwise change the line ends of whatever it takes for text, and so its hash.
+_GIT_ATTRIBUTES, _NO_CONVERSION = ".gitattributes", b"* -text\n"
 
 
 @contextmanager
 def staged_bundle(out: Path) -> Iterator[Path]:
-    """An empty folder that becomes `out` if the block ends without an error."""
+    """A folder for a bundle's files, which becomes `out` if the block ends without an error."""
     with storage_errors("write", out):
         target = out.resolve()
         _check_replaceable(target)
@@ -23,6 +25,7 @@ def staged_bundle(out: Path) -> Iterator[Path]:
         new, old = scratch / "new", scratch / "old"
         new.mkdir(parents=True)
         try:
+            (new / _GIT_ATTRIBUTES).write_bytes(_NO_CONVERSION)
             yield new
             _check_replaceable(target)  # Minutes may have passed.
             if target.exists():
@@ -51,8 +54,13 @@ def _check_replaceable(target: Path) -> None:
             continue
         name = path.relative_to(target).as_posix()
         is_listed = path == index or f'"path": "{name}"'.encode(errors="replace") in listing
-        if not (is_bundle and is_listed):
+        if not ((is_bundle and is_listed) or _is_our_attributes(path, target)):
             raise InvalidInput(
                 f"{target} holds {name}, which is not part of an edge-case bundle, so it was left "
                 "alone. Choose another folder, or move that file out."
             )
+
+
+def _is_our_attributes(path: Path, target: Path) -> bool:
+    """One that someone has added to, as for Git LFS, is theirs."""
+    return path == target / _GIT_ATTRIBUTES and path.read_bytes().split() == _NO_CONVERSION.split()

@@ -5,13 +5,9 @@ import PackageDescription
 let package = Package(
   name: "EdgeCase",
   platforms: [.iOS(.v16), .macOS(.v14)],
-  products: [
-    .library(name: "EdgeCase", targets: ["EdgeCase"]),
-    .executable(name: "edge-case-embed", targets: ["edge-case-embed"]),
-  ],
+  products: [.library(name: "EdgeCase", targets: ["EdgeCase"])],
   targets: [
     .target(name: "EdgeCase"),
-    .executableTarget(name: "edge-case-embed", dependencies: ["EdgeCase"]),
 
     .target(name: "ShimEngine", dependencies: ["EdgeCase"], path: "Tests/ShimEngine"),
     .executableTarget(

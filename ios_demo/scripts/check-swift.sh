@@ -20,14 +20,7 @@ swift package --package-path EdgeCaseExecuTorch --scratch-path "$build/executorc
   >/dev/null
 
 echo "== ExecuTorch shim"
-# Nothing calls the backend and the kernels by name: they register themselves when they are loaded.
-if [[ $(uname) == Linux ]]; then keep_unused=-Wl,--no-as-needed; fi
-c++ -std=c++17 -Wall -shared -fPIC -DC10_USING_CUSTOM_GENERATED_MACROS \
-  -isystem "$executorch/include" \
-  -isystem "$executorch/include/executorch/runtime/core/portable_type/c10" \
-  EdgeCase/Tests/Shim/shim.cpp -o "$build/shim.so" \
-  -L"$executorch/lib" -Wl,-rpath,"$executorch/lib" ${keep_unused:+"$keep_unused"} \
-  -lexecutorch -lexecutorch_{backend_xnnpack,kernels_optimized,kernels_quantized,threadpool}
+../tests/shim/build.sh "$executorch" "$build/shim.so"
 
 # Optimised, because the tests resize full-size photos and hash whole models.
 echo "== Build and test"

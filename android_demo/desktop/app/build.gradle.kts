@@ -34,7 +34,7 @@ configurations.named("implementation") {
 val linkResources = tasks.register<Exec>("linkResources") {
     val bundle = providers.environmentVariable("EDGE_CASE_FIXTURES").get() + "/bundle"
     val script = file("link.sh")
-    inputs.files(script, "../../add_bundle.py", "$app/res", "$app/AndroidManifest.xml", bundle)
+    inputs.files(script, "$app/res", "$app/AndroidManifest.xml", bundle)
     outputs.dir(out)
     commandLine(script, app, bundle, out)
 }

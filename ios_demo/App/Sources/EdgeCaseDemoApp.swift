@@ -18,6 +18,6 @@ struct EdgeCaseDemoApp: App {
 }
 
 extension URL {
-  /// Where `embed-bundle.sh` puts the model.
+  /// Where `edge-case embed` puts the model.
   static let embeddedBundle = Bundle.main.bundleURL.appendingPathComponent("EdgeCaseBundle")
 }

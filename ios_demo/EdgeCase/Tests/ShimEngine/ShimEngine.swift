@@ -1,7 +1,7 @@
 import EdgeCase
 import Foundation
 
-/// Real ExecuTorch inference, through `Tests/Shim/shim.cpp`.
+/// Real ExecuTorch inference, through the repository's `tests/shim`.
 ///
 /// The library is opened at run time, so that the package's manifest needs no paths or flags.
 package struct ShimEngine: Engine {

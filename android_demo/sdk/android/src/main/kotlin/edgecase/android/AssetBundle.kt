@@ -13,7 +13,7 @@ import edgecase.PackedBundle
 import edgecase.Precision
 import java.io.File
 
-/** The bundle that `add_bundle.py` put at [path] in an app's assets. */
+/** The bundle that `edge-case embed` put at [path] in an app's assets. */
 public class AssetBundle @JvmOverloads constructor(
     context: Context,
     private val path: String = "edge-case"
@@ -25,7 +25,7 @@ public class AssetBundle @JvmOverloads constructor(
     init {
         if (!holds(Manifest.FILE_NAME)) {
             throw InvalidInput(
-                "The app has no bundle in assets/$path. add_bundle.py puts one there."
+                "The app has no bundle in assets/$path. `edge-case embed` puts one there."
             )
         }
     }
@@ -62,7 +62,7 @@ public class AssetBundle @JvmOverloads constructor(
         formats.find { it.engine == engine && (precision == null || it.precision == precision) }
             ?: throw EngineUnavailable(
                 "assets/$path has no ${listOfNotNull(engine, precision).joinToString(" ")} " +
-                    "model, only $formats. Run add_bundle.py with --engine $engine."
+                    "model, only $formats. Run `edge-case embed` with --engine $engine."
             )
 
     private fun holds(file: String): Boolean {
