@@ -10,9 +10,10 @@ import pytest
 
 from edge_case.benchmark import android
 from edge_case.benchmark.adb import Device, DeviceError
+from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.errors import DamagedFile, EngineUnavailable, InvalidInput
 from edge_case.runtime.progress import silent
-from tests.support import cli, snapshot
+from tests.support import cli, copy_bundle, snapshot
 
 RUN = {
     "engine": "ENGINE",
@@ -95,7 +96,7 @@ def test_only_the_engine_asked_for_is_pushed_over_what_a_killed_run_left(phone, 
     (phone.folder / "storage/data/local/tmp/edge-case-bundle/old").mkdir(parents=True)
     bench(bundle_path, engine="executorch", threads=3)
     [run] = phone.runs
-    assert run["files"] == ["manifest.json", "model.pte", "reference.safetensors"]
+    assert run["files"] == [".gitattributes", "manifest.json", "model.pte", "reference.safetensors"]
     assert (run["engine"], run["precision"], run["threads"]) == ("executorch", "fp32", "3")
 
 
@@ -184,3 +185,13 @@ def test_a_damaged_bundle_is_not_pushed(phone, bundle_path, tmp_path):
     with pytest.raises(DamagedFile, match=r"model\.pte"):
         bench(copy)
     assert not (phone.folder / "storage").exists()
+
+
+def test_an_engines_first_precision_is_measured_unless_asked(phone, bundle_path, tmp_path):
+    [first] = (held for held in read_manifest(bundle_path).formats if held.engine == "onnx")
+    both = copy_bundle(
+        bundle_path, tmp_path / "b", formats=(first, first.changed(precision="fp16"))
+    )
+    bench(both)
+    bench(both, precision="fp16")
+    assert [run["precision"] for run in phone.runs] == ["fp32", "fp16"]
