@@ -20,7 +20,9 @@ from benchmarks.files import BUILD, RESULTS, bundle_of, save
 from edge_case.benchmark.host import check_reference
 from edge_case.benchmark.report import ReferenceCheck
 from edge_case.runtime import engines
-from edge_case.runtime.bundles.manifest import Format, GraphName, Signature, read_manifest
+from edge_case.runtime.bundles.format import Format
+from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.storage.schema import Record
 

@@ -9,7 +9,7 @@ import torch
 
 from benchmarks.files import BUILD
 from edge_case.runtime import engines
-from edge_case.runtime.bundles.manifest import EngineName, Entry
+from edge_case.runtime.bundles.format import EngineName, Entry
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.quiet import quiet
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from edge_case.export import ExportRecipe, export
 from edge_case.model import Model, load_model
-from edge_case.runtime.bundles.manifest import EngineName, read_manifest
+from edge_case.runtime.bundles.format import EngineName
+from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.storage.schema import Record
 
 ROOT = Path(__file__).parents[1]

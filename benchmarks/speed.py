@@ -24,7 +24,8 @@ from benchmarks.learners import PublishedWay
 from edge_case import pictures
 from edge_case.benchmark import machine, workload
 from edge_case.runtime import engines
-from edge_case.runtime.bundles.manifest import EngineName, read_manifest
+from edge_case.runtime.bundles.format import EngineName
+from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.engines.graphs import as_planes
 from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.storage.schema import Record

@@ -10,12 +10,17 @@ Every path in `expected.json` is relative to it.
     profiles/<head>.profile   the context, adapted with default settings and each head
     library/                  the context, added photo by photo to a library
     variants/                 bundles of the other adapters and precisions
+    extended/                 the bundle, default profile and library, as a later release might
+                              write them: see `tests.extensions`
     expected.json
         context   photos, each with its `label`, in the order given
         queries   photos, each with the `results` of each head
         damaged   each a `kind` (profile or manifest), a `file` and the `error` that Python raises
         variants  each a `bundle`, `engine` and `precision`, with the `gammas` that the context
                   gives and the first query's `distance`
+        extended  each a `kind` (bundle, profile or library), a `path`, an `error` and a `feature`.
+                  If `error` is null, it opens without adapting and answers as the original does.
+                  Otherwise it is `UnsupportedVersion`, and the message names `feature`
 
 A photo has a `file` (PPM, as a decoder gives it), the EXIF `orientation` that turns it upright, and
 `at_size` (PPM, preprocessed). Photos are real where the shared folder exists, and else generated.
@@ -41,6 +46,7 @@ from edge_case.runtime import heads, limits
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.photo import load_pixels
+from tests import extensions
 from tests.support import SHARED, as_another_model, rewritten
 
 # Their order differs between UTF-8 and UTF-16, and two need escaping in JSON.
@@ -84,10 +90,11 @@ def damaged_files(bundle, profile):
         for at in (*range(8), *rng.integers(900, size=20), *rng.integers(len(whole), size=10)):
             yield kind, whole[:at] + bytes([whole[at] ^ 0x40]) + whole[at + 1 :]
     for edit in (
-        lambda r, t: r.update(format_version=2),
+        lambda r, t: r.update(format_version=3),
         lambda r, t: r.update(model="f" * 64),
         lambda r, t: r.update(head="knn"),
-        lambda r, t: r.update(extra=1),
+        lambda r, t: r.update(requires=[extensions.FEATURE]),
+        lambda r, t: r.update(requires=extensions.FEATURE),
         lambda r, t: r["labels"].reverse(),
         lambda r, t: r["labels"].pop(),
         lambda r, t: t.pop("head_bias"),
@@ -97,7 +104,8 @@ def damaged_files(bundle, profile):
         lambda r, t: t.update(radii=t["radii"] * 0),
     ):
         yield "profile", rewritten(profile, edit)
-    yield "manifest", manifest.replace(b'"format_version": 1', b'"format_version": 2')
+    yield "manifest", manifest.replace(b'"format_version": 2', b'"format_version": 3')
+    yield "manifest", manifest.replace(b"One photo", b"One  photo")
     yield "manifest", manifest.replace(b'"model.pte"', b'"../model.pte"')
     yield "manifest", manifest + b" " * limits.MANIFEST_BYTES
     yield "manifest", b"[" * 100_000
@@ -114,6 +122,22 @@ def variants(bundles, out, context, query):
                     "gammas": profile.gammas.tolist(),
                     "distance": profile.predict(query).distance,
                 }
+
+
+def extended(out, head):
+    (out / "extended").mkdir()
+    for kind, source, extend, options in (
+        ("bundle", "bundle", extensions.extend_bundle, ["requires"]),
+        ("profile", f"profiles/{head}.profile", extensions.extend_profile, ["requires"]),
+        ("library", "library", extensions.extend_library, ["requires", "profile_requires"]),
+    ):
+        path = f"extended/{kind}"
+        extend(out / source, out / path)
+        yield {"kind": kind, "path": path, "error": None, "feature": None}
+        for option in options:
+            path, feature = f"extended/{kind}-{option}", extensions.FEATURE
+            extend(out / source, out / path, **{option: [feature]})
+            yield {"kind": kind, "path": path, "error": "UnsupportedVersion", "feature": feature}
 
 
 def write(out, bundles):
@@ -168,6 +192,7 @@ def write(out, bundles):
         ],
         "queries": [entry(photo) | {"results": results(photo)} for photo in queries],
         "damaged": damaged,
+        "extended": list(extended(out, bundle.manifest.defaults.head)),
         "variants": list(variants(bundles, out, context, queries[0])),
     }
     flags = {query["results"]["cosine"]["known"] for query in expected["queries"]}

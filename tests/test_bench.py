@@ -6,7 +6,8 @@ import safetensors.numpy
 
 from edge_case.benchmark import workload
 from edge_case.benchmark.report import Report
-from edge_case.runtime.bundles.manifest import File, read_manifest
+from edge_case.runtime.bundles.bundle_file import BundleFile
+from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.storage import schema
 from tests.support import cli, copy_bundle
 
@@ -36,7 +37,7 @@ def test_wrong_outputs_fail_the_run(bundle_path, tmp_path):
     vectors = safetensors.numpy.load_file(path := copy / "reference.safetensors")
     vectors["context.photo_means"] = np.roll(vectors["context.photo_means"], 1)
     safetensors.numpy.save_file(vectors, path)
-    manifest = read_manifest(copy).changed(reference=File.of(path, copy))
+    manifest = read_manifest(copy).changed(reference=BundleFile.of(path, copy))
     (copy / "manifest.json").write_bytes(schema.encode_json(manifest))
 
     result = cli("bench", copy, "--engine", "onnx", "--photos", 2, status=1)

@@ -71,11 +71,11 @@ def test_manifest_that_points_outside(copy, path):
 @pytest.mark.parametrize(
     ("edit", "error", "cause"),
     [
-        (lambda m: m.update(format_version=2, more=1), UnsupportedVersion, "Upgrade"),
+        (lambda m: m.update(format_version=3, more=1), UnsupportedVersion, "Upgrade"),
         (lambda m: m["defaults"].update(strength=0.5), DamagedFile, "checksum"),
         (lambda m: m["preprocessing"].update(size=96), DamagedFile, "do not fit"),
         (lambda m: m["formats"][0].update(files=[]), DamagedFile, "not among the files"),
-        (lambda m: m.update(extra=1), DamagedFile, "extra: unknown key"),
+        (lambda m: m.update(extra=1), DamagedFile, "checksum"),
         (lambda m: m.update(extra="x" * limits.MANIFEST_BYTES), LimitExceeded, "bytes"),
     ],
 )
@@ -112,7 +112,7 @@ def test_fuzzed_profile(bundle, profile, tmp_path, data):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda r, t: r.update(format_version=2), "version 2"),
+        (lambda r, t: r.update(format_version=3), "version 3"),
         (lambda r, t: r.update(head="knn"), "head"),
         (lambda r, t: r["labels"].reverse(), "out of order"),
         (lambda r, t: r["labels"].pop(), "class_means"),

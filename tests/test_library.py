@@ -66,7 +66,11 @@ def test_removing_the_last_photo_empties_the_library(folder, bundle, queries):
     library.add("one", [queries["red ball"]])
     library.remove_photo("one", 0)
     assert library.labels == Library(folder, bundle).labels == ()
-    assert {path.name for path in folder.iterdir()} <= {".lock", "library.json"}
+    assert {path.name for path in folder.iterdir()} <= {
+        ".lock",
+        "library.json",
+        "library.spare.json",
+    }
 
 
 def test_photo_that_two_objects_share_outlives_one_of_them(library, photos):
@@ -152,7 +156,7 @@ def test_damaged_photo_is_named_and_dropped_only_on_request(library, folder, bun
     ("edit", "error"),
     [
         (lambda index: index["objects"].pop(), DamagedFile),
-        (lambda index: index.update(format_version=2), UnsupportedVersion),
+        (lambda index: index.update(format_version=3), UnsupportedVersion),
     ],
 )
 def test_unreadable_index_is_refused_and_no_photo_is_deleted(library, folder, bundle, edit, error):
@@ -167,7 +171,7 @@ def test_lost_index_deletes_no_photo(library, folder, bundle):
     (folder / "library.json").unlink()
     with pytest.raises(DamagedFile, match=r"library\.json"):
         library.remove("red ball")
-    with pytest.raises(InvalidInput, match="not a library"):
+    with pytest.raises(DamagedFile, match="recover=True"):
         Library(folder, bundle)
     assert len(list(folder.glob("*.ppm"))) == 12
 

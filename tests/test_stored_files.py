@@ -15,12 +15,12 @@ V1 = ROOT / "tests/stored/v1"
 
 def test_manifest_library_and_profile_of_version_1(tmp_path):
     manifest, store = read_manifest(V1), Store(shutil.copytree(V1 / "library", tmp_path / "l"))
-    with store.locked() as index:
-        profile = profile_file.read(store.profile_path(index.profile), manifest)
-        assert all(store.is_whole(photo) for one in index.objects for photo in one.photos)
+    index = store.read_index()
+    profile = profile_file.read(store.folder / index.profile, manifest)
+    assert all(map(store.find_whole, index.files))
 
     assert [held.engine for held in manifest.formats] == ["executorch", "coreml", "onnx"]
-    assert profile.classifier.labels == tuple(index.by_label()) == ("blue square", "red ball")
+    assert profile.classifier.labels == tuple(index.objects) == ("blue square", "red ball")
     result = profile.classifier.classify(profile.classifier.examples.embeddings[1])
     assert (result.label, result.known) == ("red ball", True)
     assert result.distance == pytest.approx(0, abs=1e-5)

@@ -16,7 +16,8 @@ import safetensors.numpy
 from edge_case.benchmark import machine, report, workload
 from edge_case.runtime import engines
 from edge_case.runtime.bundles.bundle import Bundle, load
-from edge_case.runtime.bundles.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.bundles.format import Format
+from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.engines.graphs import as_planes, relative_error
 from edge_case.runtime.progress import Progress, silent
 

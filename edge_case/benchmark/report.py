@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from edge_case.runtime.bundles.manifest import EngineName, Precision
+from edge_case.runtime.bundles.format import EngineName, Precision
 from edge_case.runtime.storage.schema import Record, Sha256
 
 

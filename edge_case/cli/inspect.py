@@ -8,7 +8,9 @@ from typer import Argument, Option
 
 from edge_case.cli import options, terminal
 from edge_case.evaluation.precision import AccuracyChange
-from edge_case.runtime.bundles.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.bundles.format import Format
+from edge_case.runtime.bundles.manifest import Manifest, read_manifest
+from edge_case.runtime.bundles.signature import Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.profiles import profile_file
@@ -49,9 +51,7 @@ def inspect(
 def print_bundle(manifest: Manifest, folder: Path) -> None:
     """The model, and how each format was checked."""
     model, defaults = manifest.model, manifest.defaults
-    gammas, means, _, embedding = (
-        output.shape[-1] for output in manifest.graphs["context"].outputs
-    )
+    _, gammas, means, embedding = Sizes.of(manifest.graphs)
     terminal.print_table(
         (),
         [

@@ -9,7 +9,7 @@ import numpy as np
 
 from edge_case.evaluation.estimates import Estimate
 from edge_case.runtime import heads
-from edge_case.runtime.bundles.manifest import EngineName, Format
+from edge_case.runtime.bundles.format import EngineName, Format
 from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.storage.schema import Record

@@ -19,7 +19,9 @@ from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model
 from edge_case.packaging.staging import staged_bundle
 from edge_case.runtime.bundles import manifest
-from edge_case.runtime.bundles.manifest import EngineName, File, Format, Manifest
+from edge_case.runtime.bundles.bundle_file import BundleFile
+from edge_case.runtime.bundles.format import EngineName, Format
+from edge_case.runtime.bundles.manifest import Manifest
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.progress import Progress, silent
@@ -76,7 +78,7 @@ def export(
             graphs=graphs.signatures,
             defaults=model.config.defaults,
             formats=tuple(formats),
-            reference=File.of(vectors, root),
+            reference=BundleFile.of(vectors, root),
         )
         (root / manifest.FILE_NAME).write_bytes(schema.encode_json(result))
     progress("Exported", steps, steps)
@@ -131,7 +133,7 @@ def _write(
         engine=engine,
         precision=job.precision,
         entries=entries,
-        files=tuple(File.of(path, root) for path in sorted(_files(root) - earlier)),
+        files=tuple(BundleFile.of(path, root) for path in sorted(_files(root) - earlier)),
         exporter={package: version(package) for package in ("edge-case", *written.packages)},
         minimum_ios=written.minimum_ios,
         delegation=written.delegation,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from edge_case.runtime.bundles.manifest import EngineName, Precision
+from edge_case.runtime.bundles.format import EngineName, Precision
 from edge_case.runtime.bundles.settings import Size
 from edge_case.runtime.storage.schema import Record
 

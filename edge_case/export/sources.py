@@ -10,7 +10,7 @@ from edge_case.export import int8, static_int8
 from edge_case.export.checks.accuracy import Gate
 from edge_case.export.static_int8.calibration import Seen
 from edge_case.model.model import Model
-from edge_case.runtime.bundles.manifest import EngineName, Precision
+from edge_case.runtime.bundles.format import EngineName, Precision
 
 
 class Sources:

@@ -9,7 +9,7 @@ from torch.export import ExportedProgram
 
 from edge_case.model.model import Model
 from edge_case.model.own_network import Unsplittable
-from edge_case.runtime.bundles.manifest import GraphName, Signature, signatures
+from edge_case.runtime.bundles.signature import GraphName, Signature, signatures
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import gist
 

@@ -6,13 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from edge_case.packaging.staging import staged_bundle
-from edge_case.runtime.bundles.manifest import (
-    FILE_NAME,
-    EngineName,
-    Format,
-    Manifest,
-    read_manifest,
-)
+from edge_case.runtime.bundles.format import EngineName, Format
+from edge_case.runtime.bundles.manifest import FILE_NAME, Manifest, read_manifest
 from edge_case.runtime.errors import EngineUnavailable, InvalidInput, storage_errors
 
 Platform = Literal["Android", "iOS"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from edge_case.export.backends.base import Job, Written
-from edge_case.runtime.bundles.manifest import EngineName
+from edge_case.runtime.bundles.format import EngineName
 from edge_case.runtime.engines.quiet import quiet
 from edge_case.runtime.errors import EdgeCaseError, gist
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge_case.model.model import Model
-from edge_case.runtime.bundles.manifest import Delegation, Entry, GraphName, Precision
+from edge_case.runtime.bundles.format import Delegation, Entry, Precision
+from edge_case.runtime.bundles.signature import GraphName
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from coremltools.optimize import coreml as optimize
 from edge_case.export import int8
 from edge_case.export.backends.base import Job, Written
 from edge_case.export.split import Split, split
-from edge_case.runtime.bundles.manifest import Entry, GraphName
+from edge_case.runtime.bundles.format import Entry
+from edge_case.runtime.bundles.signature import GraphName
 
 _SHARED = "model.mlpackage"
 _CLASS_INPUTS = ("class_mean", "class_weight")

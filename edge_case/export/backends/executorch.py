@@ -13,7 +13,7 @@ from edge_case.export.backends import xnnpack
 from edge_case.export.backends.base import Job, Written
 from edge_case.export.split import split
 from edge_case.model.model import Model
-from edge_case.runtime.bundles.manifest import Delegation, Entry
+from edge_case.runtime.bundles.format import Delegation, Entry
 
 _FILE = "model.pte"
 

@@ -17,7 +17,8 @@ from edge_case.export.backends import onnx_rewrites
 from edge_case.export.backends.base import Job, Written
 from edge_case.export.int8_tensors import LOWEST
 from edge_case.export.split import Split, split
-from edge_case.runtime.bundles.manifest import Entry, GraphName, Precision
+from edge_case.runtime.bundles.format import Entry, Precision
+from edge_case.runtime.bundles.signature import GraphName
 from edge_case.runtime.engines.onnx import WEIGHTS
 
 _OPSET = 18

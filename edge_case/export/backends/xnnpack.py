@@ -18,7 +18,7 @@ from torch.export import ExportedProgram
 
 from edge_case.export import int8
 from edge_case.export.int8_tensors import HIGHEST, LOWEST, OPS, Grid, Weight
-from edge_case.runtime.bundles.manifest import Precision
+from edge_case.runtime.bundles.format import Precision
 
 _PIXELS = Grid(1.0)
 _PROBABILITIES = Grid(1 / 255)

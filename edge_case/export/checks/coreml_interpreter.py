@@ -14,7 +14,8 @@ import numpy as np
 import torch
 
 from edge_case.export.checks.coreml_operations import OPERATIONS
-from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
+from edge_case.runtime.bundles.format import Entry
+from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.quiet import quiet
 from edge_case.runtime.errors import EdgeCaseError

@@ -7,7 +7,8 @@ import numpy as np
 
 from edge_case.export.checks.reference import Reference, run_task
 from edge_case.runtime import engines
-from edge_case.runtime.bundles.manifest import EngineName, Entry, GraphName, Parity, Precision
+from edge_case.runtime.bundles.format import EngineName, Entry, Parity, Precision
+from edge_case.runtime.bundles.signature import GraphName
 from edge_case.runtime.engines import Engine, Floats
 from edge_case.runtime.engines.graphs import relative_error
 from edge_case.runtime.errors import EdgeCaseError

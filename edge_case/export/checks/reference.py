@@ -15,8 +15,8 @@ from edge_case.export.split import Split
 from edge_case.model.model import Model, as_batch
 from edge_case.runtime.adaptation.context import Context, gather
 from edge_case.runtime.adaptation.passes import adapt
-from edge_case.runtime.bundles.manifest import GraphName, Signature
 from edge_case.runtime.bundles.settings import Defaults
+from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines import Engine, Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput

@@ -15,7 +15,7 @@ from edge_case.export.static_int8.calibration import Seen, observe
 from edge_case.model.backbones import Backbone
 from edge_case.model.backbones.mobile import Block, MobileBackbone
 from edge_case.model.model import Model, as_batch
-from edge_case.runtime.bundles.manifest import EngineName
+from edge_case.runtime.bundles.format import EngineName
 
 _PARTS = (MobileBackbone, Block, nn.ModuleList, nn.Sequential)
 _LAYERS = (nn.Conv2d, nn.ReLU, nn.ReLU6, nn.Identity)

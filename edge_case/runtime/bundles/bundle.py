@@ -7,7 +7,8 @@ from pathlib import Path
 from edge_case.runtime import engines, heads, limits
 from edge_case.runtime.adaptation.context import Photos, gather
 from edge_case.runtime.adaptation.passes import adapt
-from edge_case.runtime.bundles.manifest import Format, Manifest, read_manifest
+from edge_case.runtime.bundles.format import Format
+from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.profiles import profile_file

@@ -8,14 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import get_args
 
-from edge_case.runtime.bundles.manifest import (
-    EngineName,
-    Entry,
-    Format,
-    GraphName,
-    Manifest,
-    Signature,
-)
+from edge_case.runtime.bundles.format import EngineName, Entry, Format
+from edge_case.runtime.bundles.manifest import Manifest
+from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines.engine import Engine, Floats
 from edge_case.runtime.errors import EngineUnavailable, InvalidInput, MissingExtra
 

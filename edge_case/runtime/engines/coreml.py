@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
+from edge_case.runtime.bundles.format import Entry
+from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines.engine import Floats
 from edge_case.runtime.engines.quiet import quiet
 

@@ -6,7 +6,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from edge_case.runtime.bundles.manifest import GraphName
+from edge_case.runtime.bundles.signature import GraphName
 
 Floats: TypeAlias = NDArray[np.float32]
 

@@ -11,7 +11,8 @@ import torch
 # The public module of ExecuTorch 1.5 re-exports this one, after seconds of importing the exporter.
 from executorch.extension.pybindings import _C as bindings  # noqa: N811
 
-from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
+from edge_case.runtime.bundles.format import Entry
+from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines.engine import Floats
 from edge_case.runtime.engines.quiet import native_quiet
 

@@ -1,12 +1,12 @@
 """The two graphs as typed calls on flat vectors, whatever the engine."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edge_case.runtime.bundles.manifest import GraphName, Signature
+from edge_case.runtime.bundles.signature import OUTPUTS, GraphName, Signature, Sizes
 from edge_case.runtime.engines import Engine, Floats
 from edge_case.runtime.errors import EdgeCaseError
 from edge_case.runtime.photos.photo import Pixels
@@ -27,10 +27,8 @@ class Graphs:
     def __init__(self, engine: Engine, signatures: Mapping[GraphName, Signature]) -> None:
         self.engine = engine
         self._signatures = signatures
-        context = signatures["context"]
-        self.image_size = context.inputs[0].shape[-1]
-        self.gamma_size, self.statistics_size, _, self.embedding_size = (
-            output.shape[-1] for output in context.outputs
+        self.image_size, self.gamma_size, self.statistics_size, self.embedding_size = Sizes.of(
+            signatures
         )
 
     def context(
@@ -44,23 +42,52 @@ class Graphs:
         strength: float,
     ) -> ContextStep:
         """Run one photo of the context."""
-        vectors = (site_means, class_mean, site_weight, class_weight, strength)
-        return ContextStep(*self._run("context", pixels, vectors))
+        vectors = {
+            "site_means": site_means,
+            "class_mean": class_mean,
+            "site_weight": site_weight,
+            "class_weight": class_weight,
+            "strength": strength,
+        }
+        outputs = self.run("context", pixels, vectors)
+        return ContextStep(
+            outputs["gammas"],
+            outputs["photo_means"],
+            outputs["updated_class_mean"],
+            outputs["embedding"],
+        )
 
     def inference(self, pixels: Pixels, gammas: Floats) -> Floats:
         """The embedding of one photo under `gammas`."""
-        return self._run("inference", pixels, (gammas,))[0]
+        return self.run("inference", pixels, {"gammas": gammas})["embedding"]
 
-    def _run(self, graph: GraphName, pixels: Pixels, vectors: Sequence[ArrayLike]) -> list[Floats]:
-        rows = [np.array(vector, np.float32).reshape(1, -1) for vector in vectors]
-        outputs = [output.ravel() for output in self.engine.run(graph, [as_planes(pixels), *rows])]
-        for tensor, output in zip(self._signatures[graph].outputs, outputs, strict=True):
+    def run(
+        self, graph: GraphName, pixels: Pixels, vectors: Mapping[str, ArrayLike]
+    ) -> dict[str, Floats]:
+        """The flat outputs that this release knows, given the image and the other inputs."""
+        signature = self._signatures[graph]
+        inputs = [
+            as_planes(pixels) if tensor.name == "image" else _as_row(vectors[tensor.name])
+            for tensor in signature.inputs
+        ]
+        outputs = {
+            tensor.name: output.ravel()
+            for tensor, output in zip(
+                signature.outputs, self.engine.run(graph, inputs), strict=False
+            )
+            if tensor.name in OUTPUTS[graph]
+        }
+        for name, output in outputs.items():
             if not np.isfinite(output).all():
                 raise EdgeCaseError(
-                    f"The {graph} graph's '{tensor.name}' is not finite. "
+                    f"The {graph} graph's '{name}' is not finite. "
                     "If the bundle is fp16, the model overflows: export it at fp32."
                 )
         return outputs
+
+
+def _as_row(vector: ArrayLike) -> Floats:
+    return np.array(vector, np.float32).reshape(1, -1)
 
 
 def as_planes(pixels: Pixels) -> Floats:

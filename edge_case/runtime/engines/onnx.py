@@ -8,7 +8,8 @@ from pathlib import Path
 
 import onnxruntime
 
-from edge_case.runtime.bundles.manifest import Entry, GraphName, Signature
+from edge_case.runtime.bundles.format import Entry
+from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines.engine import Floats
 
 WEIGHTS = "weights.onnx_data"

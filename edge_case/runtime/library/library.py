@@ -1,19 +1,36 @@
 """A person's objects on disk: their photos, and the profile that goes with them."""
 
+import io
 import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from PIL import Image
 
 from edge_case.runtime import limits
 from edge_case.runtime.adaptation.context import ClassPhotos, each_photo
 from edge_case.runtime.bundles.bundle import Bundle
-from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch, StorageError
-from edge_case.runtime.labels import check_label, composed, in_order
-from edge_case.runtime.library.library_store import Index, Objects, Store
+from edge_case.runtime.errors import (
+    DamagedFile,
+    EdgeCaseError,
+    InvalidInput,
+    ModelMismatch,
+    StorageError,
+)
+from edge_case.runtime.labels import check_label, in_order
+from edge_case.runtime.library import recovery
+from edge_case.runtime.library.library_index import (
+    FORMAT_VERSION,
+    Index,
+    Objects,
+    StoredPhoto,
+    spelling,
+    visible,
+)
+from edge_case.runtime.library.library_store import INDEX, Store
 from edge_case.runtime.photos.photo import Photo, load_pixels, load_square, resize
 from edge_case.runtime.profiles.classifier import Prediction
 from edge_case.runtime.profiles.profile import Profile
@@ -22,13 +39,23 @@ from edge_case.runtime.progress import Progress, silent
 # Photos are kept at least this large, so that a later, larger model still has the detail.
 _SMALLEST_STORED_SIZE = 224
 
+T = TypeVar("T")
+
+
+class _State(NamedTuple):
+    """What a library answers from, for as long as the index on disk begins with `stamp`."""
+
+    stamp: bytes
+    objects: Objects
+    profile: Profile | None
+
 
 class Library:
     """What an app uses: add, remove and rename objects, and recognise them.
 
     Gammas depend on the whole context, so every edit adapts again, from scratch: nothing of a
-    removed photo stays. An edit happens entirely or not at all, and the old profile answers other
-    threads until it is done.
+    removed photo stays. An edit happens entirely or not at all. The old profile answers until it
+    is done, and from then on the new one does, in every `Library` on the folder.
     """
 
     def __init__(
@@ -37,35 +64,41 @@ class Library:
         bundle: Bundle,
         *,
         drop_damaged: bool = False,
+        recover: bool = False,
         progress: Progress = silent,
     ) -> None:
         """Open or create a library. If its profile is another model's, this adapts again.
 
-        A damaged photo is an error when it is next needed, unless `drop_damaged` removes it now.
+        A damaged photo is an error when it is next needed, unless `drop_damaged` sets it aside now.
+        `recover` takes back the photos that a lost, damaged or older index does not name.
         """
         self._bundle = bundle
         self._progress = progress
         self._store = Store(Path(folder))
-        with self._store.locked() as index:
-            objects = self._whole(index.by_label()) if drop_damaged else index.by_label()
-            self._profile = self._stored_profile(index) if objects == index.by_label() else None
-            if self._profile is None and index.objects:
-                self._commit(objects)
+        if not recover:
+            self._store.read_index()  # A library that is refused does not even get a lock file.
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(self._store.locked())
+            except StorageError:
+                self._state = self._undisturbed(lambda: self._load(progress, drop_damaged, recover))
+            else:
+                self._state = self._load(progress, drop_damaged, recover, store=True)
 
     @property
     def profile(self) -> Profile | None:
         """The current profile, or None while the library is empty."""
-        return self._profile
+        return self._current().profile
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The objects' names."""
-        profile = self._profile
+        profile = self.profile
         return () if profile is None else profile.labels
 
     def predict(self, photo: Photo) -> Prediction:
         """Which object `photo` shows. To an empty library, everything is unknown."""
-        profile = self._profile
+        profile = self.profile
         if profile is not None:
             return profile.predict(photo)
         load_pixels(photo, self._bundle.graphs.image_size)  # A bad photo is still an error.
@@ -73,92 +106,160 @@ class Library:
 
     def photos(self, label: str) -> list[Image.Image]:
         """An object's stored photos, in the order that they were added."""
-        with self._store.locked() as index:
-            objects = index.by_label()
-            paths = [self._store.photo_path(label, one) for one in objects[_held(objects, label)]]
+
+        def read() -> list[Image.Image]:
+            objects = visible(self._current().objects)
+            paths = [self._path(label, photo) for photo in objects[_held(objects, label)]]
             return [load_square(path, self._stored_size) for path in paths]
+
+        return self._undisturbed(read)
 
     def add(self, label: str, photos: ClassPhotos) -> None:
         """Teach an object, or add photos to one that exists."""
-        added = list(each_photo(check_label(label), photos))
-        with self._edit() as objects:
-            held = objects.setdefault(_find(objects, label) or label, [])
+        added = each_photo(check_label(label), photos)
+        with self._edit(self._store.commit) as objects:
+            held = objects.setdefault(spelling(objects, label), [])
             in_order(objects)
-            total = sum(map(len, objects.values())) + len(added)
-            limits.enforce("The library", total, "photos", limits.PHOTOS)
-            held.extend(self._store.put_photo(self._reduced(photo)) for photo in added)
+            for total, photo in enumerate(added, sum(map(len, objects.values())) + 1):
+                limits.enforce("The library", total, "photos", limits.PHOTOS)
+                held.append(StoredPhoto(file=self._store.put(self._reduced(photo), ".ppm")))
 
     def remove(self, label: str) -> None:
         """Forget an object, and delete its photos."""
-        with self._edit() as objects:
+        with self._edit(self._store.commit_removal) as objects:
             del objects[_held(objects, label)]
 
     def remove_photo(self, label: str, index: int) -> None:
         """Delete `photos(label)[index]`. With an object's last photo, the object goes too."""
-        with self._edit() as objects:
-            label = _held(objects, label)
+        with self._edit(self._store.commit_removal) as objects:
+            label = _held(visible(objects), label)
+            places = [place for place, photo in enumerate(objects[label]) if not photo.set_aside]
             try:
-                objects[label].pop(index)
+                del objects[label][places.pop(index)]
             except (IndexError, TypeError) as error:
                 raise InvalidInput(
-                    f"{label!r} has photos 0 to {len(objects[label]) - 1}, and no photo {index!r}."
+                    f"{label!r} has photos 0 to {len(places) - 1}, and no photo {index!r}."
                 ) from error
-            if not objects[label]:
+            if not places:
                 del objects[label]
 
     def rename(self, label: str, new_label: str) -> None:
         """Give an object a name that no other has."""
-        with self._edit() as objects:
+        with self._edit(self._store.commit) as objects:
             photos = objects.pop(_held(objects, label))
-            if _find(objects, new_label) is not None:
+            if spelling(objects, new_label) in objects:
                 raise InvalidInput(f"The library already has an object called {new_label!r}.")
             objects[new_label] = photos
 
     @contextmanager
-    def _edit(self) -> Iterator[dict[str, list[str]]]:
-        # Start from the index on disk, so that another process's edits are kept.
-        with self._store.locked() as index:
-            objects = index.by_label()
-            yield objects
-            self._commit(objects)
+    def _edit(
+        self, commit: Callable[[Index, Objects, bytes | None], Index]
+    ) -> Iterator[dict[str, list[StoredPhoto]]]:
+        with self._store.locked():
+            index, state = self._store.read_index(), self._state
+            self._store.settle()
+            # Keep other processes' edits, or else what opening did and had no room to store.
+            start = state.objects if state.stamp == index.stamp else index.objects
+            edited = {label: list(photos) for label, photos in start.items()}
+            yield edited
+            objects = recovery.checked(self._store, edited)
+            profile = self._adapt(objects, self._progress)
+            self._state = _State(commit(index, objects, _encoded(profile)).stamp, objects, profile)
 
-    def _commit(self, objects: Objects) -> None:
+    def _current(self) -> _State:
+        state = self._state
+        if state.stamp != self._store.stamp():
+            # Without progress, whose callback may well be what is asking.
+            self._state = state = self._undisturbed(lambda: self._load(silent))
+        return state
+
+    def _load(
+        self,
+        progress: Progress,
+        drop_damaged: bool = False,
+        recover: bool = False,
+        *,
+        store: bool = False,
+    ) -> _State:
+        """The state on disk, adapted again if it needs to be. `store` needs the lock."""
+        if recover:
+            stamp = self._store.stamp()
+            index, found = recovery.recover(self._store)
+        else:
+            index = self._store.read_index()
+            stamp, found = index.stamp, index.objects
+        is_lost = recover and recovery.readable(self._store, INDEX) is None
+        objects = recovery.checked(self._store, found, drop_damaged=drop_damaged)
+        stored = self._stored_profile(index)
+        as_stored = _State(stamp, index.objects, stored)
+        can_answer = not is_lost and found == index.objects and bool(stored or not visible(found))
+        if can_answer and objects == index.objects and index.version == FORMAT_VERSION:
+            return as_stored
+        try:
+            profile = self._adapt(objects, progress)
+        except DamagedFile:
+            if can_answer:
+                return as_stored
+            raise
+        if store:
+            with suppress(StorageError):  # The disk is full or read-only: answer from memory.
+                if is_lost:
+                    self._store.keep_damaged_index()
+                    stamp = b""
+                # The spare may be all that knows the recovered photos' labels.
+                stamp = self._store.commit(
+                    index, objects, _encoded(profile), keep_spare=recover
+                ).stamp
+        return _State(stamp, objects, profile)
+
+    def _undisturbed(self, read: Callable[[], T]) -> T:
+        """Read without the lock, and again if that failed while an edit was moving files."""
+        while True:
+            before = self._store.stamp(), self._store.names()
+            try:
+                return read()
+            except EdgeCaseError:
+                if (self._store.stamp(), self._store.names()) == before:
+                    raise
+
+    def _adapt(self, objects: Objects, progress: Progress) -> Profile | None:
         context = {
-            label: [self._store.photo_path(label, digest) for digest in digests]
-            for label, digests in objects.items()
+            label: [self._path(label, photo) for photo in photos]
+            for label, photos in visible(objects).items()
         }
-        profile = self._bundle.adapt(context, progress=self._progress) if context else None
-        self._store.commit(objects, None if profile is None else profile.to_bytes())
-        self._profile = profile
+        return self._bundle.adapt(context, progress=progress) if context else None
 
     def _stored_profile(self, index: Index) -> Profile | None:
         """None if it cannot be used. The photos are the source, so nothing is lost with it."""
-        if index.profile is None:
-            return None
-        try:
-            return self._bundle.load_profile(self._store.profile_path(index.profile))
-        except (ModelMismatch, DamagedFile, StorageError):
-            return None
+        with suppress(ModelMismatch, DamagedFile, StorageError):
+            if index.profile and (path := self._store.find_whole(index.profile)):
+                return self._bundle.load_profile(path)
+        return None
 
-    def _whole(self, objects: Objects) -> Objects:
-        kept = {label: list(filter(self._store.is_whole, objects[label])) for label in objects}
-        return {label: digests for label, digests in kept.items() if digests}
+    def _path(self, label: str, photo: StoredPhoto) -> Path:
+        if (path := self._store.find_whole(photo.file)) is None:
+            raise DamagedFile(
+                f"{self._store.folder / photo.file}, a photo of {label!r}, is missing or damaged. "
+                "Restore it, or open the library with drop_damaged=True to go on without it."
+            )
+        return path
 
     @property
     def _stored_size(self) -> int:
         return max(_SMALLEST_STORED_SIZE, self._bundle.graphs.image_size)
 
-    def _reduced(self, photo: Photo) -> Image.Image:
-        square = load_square(photo, self._stored_size)
-        return resize(square, min(square.width, self._stored_size))
+    def _reduced(self, photo: Photo) -> bytes:
+        """A photo without its metadata. PPM is lossless, and any SDK can read it."""
+        square, data = load_square(photo, self._stored_size), io.BytesIO()
+        resize(square, min(square.width, self._stored_size)).save(data, "PPM")
+        return data.getvalue()
 
 
-def _find(objects: Objects, label: str) -> str | None:
-    wanted = composed(check_label(label))
-    return next((held for held in objects if composed(held) == wanted), None)
+def _encoded(profile: Profile | None) -> bytes | None:
+    return None if profile is None else profile.to_bytes()
 
 
 def _held(objects: Objects, label: str) -> str:
-    if (held := _find(objects, label)) is None:
+    if (held := spelling(objects, label)) not in objects:
         raise InvalidInput(f"The library has no object called {label!r}.")
     return held

@@ -1,147 +1,186 @@
 """A library's folder. `docs/formats.md` describes it.
 
-Photos and profiles are named by their hash and never change. Replacing the index is thus the one
-step that commits an edit, and a kill before or after it leaves only files that nothing names.
+Photos and profiles are named by their hash and never change, so replacing the index is the one step
+that commits an edit. A file on its way in or out has a *pending* name. Whenever an edit stops, the
+index then says which way each must go, and no other file needs to be deleted.
 """
 
 import hashlib
-import io
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, Self
 
-from filelock import FileLock
-from PIL import Image
-from pydantic import Field, model_validator
+from edge_case.runtime.errors import (
+    DamagedFile,
+    EdgeCaseError,
+    InvalidInput,
+    StorageError,
+    storage_errors,
+)
+from edge_case.runtime.library import library_index
+from edge_case.runtime.library.library_index import PHOTO_NAME, STAMP_BYTES, Index, Objects
+from edge_case.runtime.storage import atomic, folder_lock
 
-from edge_case.runtime import limits
-from edge_case.runtime.errors import DamagedFile, InvalidInput, storage_errors
-from edge_case.runtime.labels import in_order
-from edge_case.runtime.storage import atomic, schema
-from edge_case.runtime.storage.schema import Record, Sealed, Sha256
-
-FORMAT_VERSION = 1
-_INDEX = "library.json"
-_HASH_PATTERN = "[0-9a-f]" * 64
-
-Objects = Mapping[str, Sequence[str]]
-"""The hashes of each label's photos."""
-
-
-class _Object(Record):
-    label: str
-    photos: tuple[Sha256, ...] = Field(min_length=1)
-
-
-class Index(Sealed):
-    """What a library holds."""
-
-    format: Literal["edge-case-library"] = "edge-case-library"
-    format_version: Literal[1] = 1
-    objects: tuple[_Object, ...] = ()
-    profile: Sha256 | None = None
-
-    @model_validator(mode="after")
-    def _labels_are_valid(self) -> Self:
-        try:
-            in_order([taught.label for taught in self.objects])
-        except InvalidInput as error:
-            raise ValueError(error) from error
-        return self
-
-    def by_label(self) -> dict[str, list[str]]:
-        """A copy of the objects that an edit may change."""
-        return {taught.label: list(taught.photos) for taught in self.objects}
+INDEX = "library.json"
+SPARE = "library.spare.json"
+DAMAGED = "library.damaged.json"
+_OURS = re.compile(rf"{PHOTO_NAME}|[0-9a-f]{{64}}\.profile|library(\.spare)?\.json")
+_RECOVER = "Open the library with recover=True to get its photos back."
 
 
 class Store:
-    """The files of one library. All calls but the constructor belong inside `locked`."""
+    """The files of one library. Reading needs no lock, and writing belongs inside `locked`."""
 
     def __init__(self, folder: Path) -> None:
+        """Take the folder of a library, whole or not. A new or empty one becomes a library."""
         self.folder = folder.absolute()
+        self._index_path = os.fspath(self.folder / INDEX)
         with storage_errors("open the library", folder):
-            # These are someone's private photos.
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not (folder / _INDEX).exists():
-                self._create()
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # These are private photos.
+        if self._is_new():
+            with self.locked():
+                if self._is_new():  # Another process may have been quicker.
+                    self.commit(Index({}), {}, None)
+
+    def stamp(self) -> bytes:
+        """The start of the index, or nothing if it cannot be read. Every prediction asks."""
+        try:
+            with open(self._index_path, "rb", buffering=0) as file:  # noqa: PTH123
+                return file.read(STAMP_BYTES)
+        except OSError:
+            return b""
+
+    def names(self) -> set[str]:
+        """All that is in the folder."""
+        with storage_errors("read", self.folder):
+            return {path.name for path in self.folder.iterdir()}
+
+    def pending(self) -> set[str]:
+        """The final names of the files that are on their way in or out."""
+        found = (re.fullmatch(r"\.(.+)\.pending", name) for name in self.names())
+        return {match[1] for match in found if match and _OURS.fullmatch(match[1])}
+
+    def read_index(self, name: str = INDEX) -> Index:
+        """The index, or its spare."""
+        path = self.folder / name
+        with storage_errors("read", path):
+            if not path.exists():
+                raise DamagedFile(f"{path} is missing. {_RECOVER}")
+        try:
+            return library_index.read(path)
+        except DamagedFile as error:
+            raise DamagedFile(f"{error} {_RECOVER}") from error
+
+    def find_whole(self, name: str) -> Path | None:
+        """Where a photo or profile is as it was stored, if anywhere."""
+        path = self.folder / name
+        with storage_errors("read", path):
+            # An edit may move it into place between the first look and the second.
+            return next(filter(_is_whole, (path, self._pending(name), path)), None)
 
     @contextmanager
-    def locked(self) -> Iterator[Index]:
-        """Keep other threads and processes out, and afterwards delete what nothing names."""
-        with storage_errors("use the library", self.folder), self._lock():
-            index = self._read_index()
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out, and settle afterwards, whatever has happened."""
+        with folder_lock.locked(self.folder):
             try:
-                yield index
+                yield
             finally:
-                self._sweep(self._read_index())
+                with suppress(EdgeCaseError):  # What stays pending is settled next time.
+                    self.settle()
 
-    def commit(self, objects: Objects, profile: bytes | None) -> None:
-        """Make these the library's objects and profile."""
-        digest = None
-        if profile is not None:
-            digest = hashlib.sha256(profile).hexdigest()
-            atomic.write_file(self.profile_path(digest), profile)
-        entries = (
-            _Object(label=label, photos=tuple(objects[label])) for label in in_order(objects)
-        )
-        index = Index(objects=tuple(entries), profile=digest)
-        atomic.write_file(self.folder / _INDEX, schema.encode_json(index))
+    def settle(self) -> None:
+        """Move the pending files that the index names into place, and delete the others."""
+        pending = self.pending()
+        named = self.read_index().files if pending else set()
+        with storage_errors("write to", self.folder):
+            for name in pending:
+                if name in named and not _is_whole(self.folder / name):
+                    self._pending(name).replace(self.folder / name)
+                else:
+                    self._pending(name).unlink()
 
-    def put_photo(self, square: Image.Image) -> str:
-        """Store a photo, without its metadata. PPM is lossless, and any SDK can read it."""
-        data = io.BytesIO()
-        square.save(data, "PPM")
-        digest = hashlib.sha256(data.getvalue()).hexdigest()
-        atomic.write_file(self._photo_path(digest), data.getvalue())
-        return digest
+    def put(self, data: bytes, suffix: str) -> str:
+        """Write a photo or profile as pending, unless it is there, and give its name."""
+        name = hashlib.sha256(data).hexdigest() + suffix
+        if self.find_whole(name) is None:
+            self._write_pending(name, data)
+        return name
 
-    def is_whole(self, digest: str) -> bool:
-        """Whether a photo is as it was stored."""
-        path = self._photo_path(digest)
-        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == digest
+    def commit(
+        self, old: Index, objects: Objects, profile: bytes | None, *, keep_spare: bool = False
+    ) -> Index:
+        """Make these the library's objects and profile. Nothing after the commit can fail."""
+        new = Index(objects, None if profile is None else self.put(profile, ".profile"))
+        data = library_index.encode(new)
+        with storage_errors("write to", self.folder):
+            if old.version == 1:
+                self._make_private()
+            for name in old.files - new.files:
+                with suppress(FileNotFoundError):
+                    (self.folder / name).replace(self._pending(name))
+            if not keep_spare:
+                (self.folder / SPARE).unlink(missing_ok=True)
+            self._replace(INDEX, data)
+        with suppress(EdgeCaseError, OSError):
+            self.settle()
+            self._replace(SPARE, data)
+        return new._replace(stamp=data[:STAMP_BYTES])
 
-    def photo_path(self, label: str, digest: str) -> Path:
-        """The file of a photo that is whole."""
-        if not self.is_whole(digest):
-            raise DamagedFile(
-                f"{self._photo_path(digest)}, a photo of {label!r}, is missing or damaged. Restore "
-                "it, or open the library with drop_damaged=True to go on without it."
-            )
-        return self._photo_path(digest)
+    def commit_removal(self, old: Index, objects: Objects, profile: bytes | None) -> Index:
+        """`commit`, on a full disk too: the profile and the spare make room for the index."""
+        with suppress(StorageError):
+            return self.commit(old, objects, profile)
+        self.settle()
+        with storage_errors("write to", self.folder):
+            for name in filter(None, (old.profile, SPARE)):
+                (self.folder / name).unlink(missing_ok=True)
+        new = self.commit(old, objects, None)
+        with suppress(StorageError):
+            return self.commit(new, objects, profile)
+        return new
 
-    def profile_path(self, digest: str) -> Path:
-        """The file of the profile with this hash."""
-        return self.folder / f"{digest}.profile"
+    def keep_damaged_index(self) -> None:
+        """Move an index that cannot be read out of the way of a new one."""
+        with storage_errors("write to", self.folder), suppress(FileNotFoundError):
+            (self.folder / INDEX).replace(self.folder / DAMAGED)
 
-    def _create(self) -> None:
-        names = [entry.name for entry in self.folder.iterdir() if not entry.name.startswith(".")]
-        if names and _INDEX not in names:
+    def _is_new(self) -> bool:
+        names = self.names()
+        if any(map(_OURS.fullmatch, names | (self.pending() - {INDEX}))):
+            return False
+        if not all(name.startswith(".") for name in names):
             raise InvalidInput(
-                f"{self.folder} is not a library: it has files, but no {_INDEX}. "
+                f"{self.folder} is not a library: it has files, but no {INDEX}. "
                 "A new library needs a new or empty folder."
             )
-        with self._lock():
-            if not (self.folder / _INDEX).exists():  # Another process may have been quicker.
-                self.commit({}, None)
+        return True
 
-    def _lock(self) -> FileLock:
-        return FileLock(self.folder / ".lock")
+    def _pending(self, name: str) -> Path:
+        return self.folder / f".{name}.pending"
 
-    def _photo_path(self, digest: str) -> Path:
-        return self.folder / f"{digest}.ppm"
+    def _write_pending(self, name: str, data: bytes) -> None:
+        with storage_errors("write", self.folder / name):
+            self._pending(name).unlink(missing_ok=True)
+            atomic.write_private(self._pending(name), data)
 
-    def _read_index(self) -> Index:
-        path = self.folder / _INDEX
-        if not path.exists():
-            raise DamagedFile(f"{path} is missing.")
-        return schema.read_json(
-            path, Index, kind="library", version=FORMAT_VERSION, limit=limits.INDEX_BYTES
-        )
+    def _replace(self, name: str, data: bytes) -> None:
+        self._write_pending(name, data)
+        atomic.sync_folder(self.folder)  # The files that an index names reach the disk before it.
+        self._pending(name).replace(self.folder / name)
+        atomic.sync_folder(self.folder)
 
-    def _sweep(self, index: Index) -> None:
-        named = {index.profile, *(digest for taught in index.objects for digest in taught.photos)}
-        for pattern in (f"{_HASH_PATTERN}.ppm", f"{_HASH_PATTERN}.profile", ".*.partial"):
-            for path in self.folder.glob(pattern):
-                if path.stem not in named:
-                    path.unlink()
+    def _make_private(self) -> None:
+        """Version 1 left its files' permissions to the umask."""
+        for name in (folder_lock.FILE_NAME, *filter(_OURS.fullmatch, self.names())):
+            with suppress(PermissionError):  # It is another user's, or the disk has no modes.
+                (self.folder / name).chmod(0o600)
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.name.lstrip(".").startswith(hashlib.file_digest(file, "sha256").hexdigest())
+    except FileNotFoundError:
+        return False

@@ -10,14 +10,16 @@ from pydantic import Field
 from edge_case.runtime import heads, limits
 from edge_case.runtime.bundles.manifest import Manifest
 from edge_case.runtime.bundles.settings import HeadName
+from edge_case.runtime.bundles.signature import Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch
 from edge_case.runtime.labels import in_order
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.storage import tensor_file
-from edge_case.runtime.storage.schema import Sealed, Sha256
+from edge_case.runtime.storage.schema import Extensible, Sha256
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_TENSORS = ("gammas", "embeddings", "classes", "class_means", "radii", "head_weight", "head_bias")
 
 
 class ProfileData(NamedTuple):
@@ -30,9 +32,9 @@ class ProfileData(NamedTuple):
     classifier: Classifier
 
 
-class _Header(Sealed):
+class _Header(Extensible):
     format: Literal["edge-case-profile"] = "edge-case-profile"
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     model: Sha256
     labels: tuple[str, ...] = Field(min_length=1)
     head: HeadName
@@ -67,7 +69,12 @@ def encode(profile: ProfileData) -> bytes:
 def read(path: Path, manifest: Manifest) -> ProfileData:
     """Read a profile that the model of `manifest` made."""
     header, tensors = tensor_file.read(
-        path, _Header, kind="profile", version=FORMAT_VERSION, limit=limits.PROFILE_BYTES
+        path,
+        _Header,
+        kind="profile",
+        version=FORMAT_VERSION,
+        limit=limits.PROFILE_BYTES,
+        only=_TENSORS,
     )
     if header.model != manifest.model.identity:
         raise ModelMismatch(
@@ -99,7 +106,7 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
     """A checksum shows that a file is as written, not that its writer got it right."""
     if in_order(header.labels) != header.labels:
         raise InvalidInput("Its labels are out of order.")
-    gammas, _, _, size = (output.shape[-1] for output in manifest.graphs["context"].outputs)
+    _, gammas, _, size = Sizes.of(manifest.graphs)
     count, photos = len(header.labels), np.size(tensors.get("classes", ()))
     limits.enforce("The profile", photos, "photos", limits.PHOTOS)
     shapes = {
@@ -111,8 +118,8 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
     }
     if header.head in heads.AFFINE:
         shapes |= {"head_weight": (count, size), "head_bias": (count,)}
-    if tensors.keys() != shapes.keys():
-        raise InvalidInput(f"It holds the tensors {sorted(tensors)}, not {sorted(shapes)}.")
+    if missing := shapes.keys() - tensors.keys():
+        raise InvalidInput(f"It lacks the tensors {sorted(missing)}.")
     for name, shape in shapes.items():
         dtype = "int32" if name == "classes" else "float32"
         if (tensors[name].shape, tensors[name].dtype.name) != (shape, dtype):

@@ -3,6 +3,7 @@
 import os
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from edge_case.runtime.errors import InvalidInput, storage_errors
@@ -24,6 +25,28 @@ def write_file(path: Path, data: bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+        sync_folder(target.parent)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Write a new file that only its owner can read, and wait until it is on the disk."""
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the renames in `folder` outlast a power cut.
+
+    Windows and some network file systems cannot, which is no reason to refuse a write there.
+    """
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def check_replaceable(path: Path, kind: str, is_ours: Callable[[Path], bool]) -> None:

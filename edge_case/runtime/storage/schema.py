@@ -1,8 +1,9 @@
-"""What our stored documents have in common: strict keys, a version and a checksum."""
+"""What our stored documents have in common: a schema, a version and a checksum."""
 
 import codecs
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -21,6 +22,8 @@ Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
 UNSEALED = "0" * 64
 """What stands in place of a file's checksum while the checksum is computed."""
+
+_STRING_OR_WHITESPACE = re.compile(rb'("(?:[^"\\]++|\\.)*+")|[ \t\r\n]+')
 
 
 class Record(BaseModel):
@@ -41,6 +44,19 @@ class Sealed(Record):
     """A record that is the root of a file. The checksum is its first key."""
 
     checksum: Sha256 = UNSEALED
+    format: str
+    format_version: int
+
+
+class Extensible(Sealed):
+    """The root of a file that later releases may add to. Unknown keys are passed over."""
+
+    requires: tuple[str, ...] = ()
+    """The features without which the file would be misread. This release knows none."""
+
+    @classmethod
+    def drop_unknown(cls, document: dict[str, Any]) -> None:
+        """Take what is unknown, and more than a key, out of JSON that is yet to be checked."""
 
 
 S = TypeVar("S", bound=Sealed)
@@ -49,8 +65,8 @@ S = TypeVar("S", bound=Sealed)
 def parse(text: str | bytes, schema: type[S], *, kind: str, version: int, source: Path) -> S:
     """Read a JSON document whose `format` is `edge-case-<kind>`.
 
-    The version is looked at before the schema, so that a file from a later release is reported as
-    that, and not as damage.
+    The version and `requires` are looked at before the schema, so that a file from a later release
+    is reported as that, and not as damage.
     """
     try:
         document: Any = json.loads(text)
@@ -64,19 +80,32 @@ def parse(text: str | bytes, schema: type[S], *, kind: str, version: int, source
             f"{source} has {kind} format version {found}, and this release reads up to "
             f"version {version}. Upgrade edge-case."
         )
+    if issubclass(schema, Extensible):
+        _check_requirements(document.get("requires"), source)
+        schema.drop_unknown(document)
     try:
-        return schema.model_validate_json(text, strict=True)
+        # Strict validation takes a list for a tuple only in JSON.
+        return schema.model_validate_json(
+            json.dumps(document),
+            strict=True,
+            extra="ignore" if issubclass(schema, Extensible) else "forbid",
+        )
     except ValidationError as error:
         raise DamagedFile(f"{source} is damaged: {describe(error)}.") from error
 
 
-def read_json(path: Path, schema: type[S], *, kind: str, version: int, limit: int) -> S:
-    """Read a file of at most `limit` bytes that `encode_json` wrote."""
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A file of at most `limit` bytes."""
     with storage_errors("read", path):
         limits.enforce(path, path.stat().st_size, "bytes", limit)
-        data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
-    record = parse(data, schema, kind=kind, version=version, source=path)
-    check_seal(_without_whitespace(data), record.checksum, path)
+        return path.read_bytes()
+
+
+def decode_json(data: bytes, schema: type[S], *, kind: str, version: int, source: Path) -> S:
+    """The record that `encode_json` wrote."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    record = parse(data, schema, kind=kind, version=version, source=source)
+    check_seal(without_whitespace(data, record.format_version), record.checksum, source)
     return record
 
 
@@ -84,7 +113,14 @@ def encode_json(record: Sealed) -> bytes:
     """`record` as JSON. The checksum leaves out whitespace, which git and editors change."""
     document = record.model_dump(mode="json") | {"checksum": UNSEALED}
     data = json.dumps(document, indent=2).encode() + b"\n"
-    return seal(data, _without_whitespace(data))
+    return seal(data, without_whitespace(data, record.format_version))
+
+
+def without_whitespace(data: bytes, version: int) -> bytes:
+    """What the checksum of a JSON file covers. Version 1 leaves out the spaces in strings too."""
+    if version == 1:
+        return data.translate(None, b" \t\r\n")
+    return _STRING_OR_WHITESPACE.sub(rb"\1", data)
 
 
 def seal(data: bytes, covered: bytes | None = None) -> bytes:
@@ -100,5 +136,10 @@ def check_seal(covered: bytes, checksum: str, source: Path) -> None:
         raise DamagedFile(f"{source} was damaged or edited: its checksum does not match.")
 
 
-def _without_whitespace(data: bytes) -> bytes:
-    return data.translate(None, b" \t\r\n")
+def _check_requirements(requires: object, source: Path) -> None:
+    match requires:
+        case [str(), *_]:
+            raise UnsupportedVersion(
+                f"{source} requires {', '.join(map(repr, requires))}, which this release does "
+                "not have. Upgrade edge-case."
+            )

@@ -1,7 +1,7 @@
 """A safetensors file that carries one JSON record and a checksum: a profile or a checkpoint."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,17 @@ from edge_case.runtime.storage.schema import S, Sealed
 
 _KEY = "edge_case"
 _LARGEST_HEADER = 100_000_000  # safetensors' own limit
+_TYPES = {
+    "BOOL": "?",
+    "U8": "u1",
+    "I8": "i1",
+    "I16": "<i2",
+    "I32": "<i4",
+    "I64": "<i8",
+    "F16": "<f2",
+    "F32": "<f4",
+    "F64": "<f8",
+}
 
 
 def encode(record: Sealed, tensors: Mapping[str, NDArray[Any]]) -> bytes:
@@ -28,9 +39,18 @@ def encode(record: Sealed, tensors: Mapping[str, NDArray[Any]]) -> bytes:
 
 
 def read(
-    path: Path, record: type[S], *, kind: str, version: int, limit: int
+    path: Path,
+    record: type[S],
+    *,
+    kind: str,
+    version: int,
+    limit: int,
+    only: Container[str] | None = None,
 ) -> tuple[S, dict[str, NDArray[Any]]]:
-    """The record and the read-only tensors of a file of at most `limit` bytes."""
+    """The record and the read-only tensors of a file of at most `limit` bytes.
+
+    Given `only`, the tensors of other names are passed over, whatever they hold.
+    """
     with storage_errors(f"read the {kind}", path):
         limits.enforce(path, path.stat().st_size, "bytes", limit)
         text = _record_text(path)
@@ -40,8 +60,14 @@ def read(
         data = path.read_bytes()
     schema.check_seal(data, parsed.checksum, path)
     try:
-        tensors = safetensors.numpy.load(data)
-    except (SafetensorError, KeyError, TypeError) as error:
+        tensors = {
+            name: np.frombuffer(stored["data"], _TYPES[stored["dtype"]]).reshape(stored["shape"])
+            for name, stored in safetensors.deserialize(data)
+            if only is None or name in only
+        }
+    except KeyError as error:
+        raise DamagedFile(f"{path} is damaged: a tensor has the type {error}.") from error
+    except SafetensorError as error:
         raise DamagedFile(f"{path} is damaged: {error}.") from error
     for name, tensor in tensors.items():
         if not np.isfinite(tensor).all():
