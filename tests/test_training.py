@@ -23,6 +23,7 @@ from edge_case.training.loop import _starting_model
 from edge_case.training.objective import Objective, shared_mahalanobis
 from edge_case.training.processes import Group
 from edge_case.training.state import metrics_path
+from edge_case.training.validation import Validator
 from tests.models import tiny_model, variant
 from tests.support import SIZE, SMALL, cli, examples_of, python, write_classes
 
@@ -192,6 +193,21 @@ def test_best_checkpoint_is_kept_rather_than_the_last(data, tmp_path, monkeypatc
     monkeypatch.setattr("edge_case.training.validation.Validator.merit", merit)
     trained = train(data, data, tmp_path / "m", RECIPE.changed(validate_every=2))
     assert seen[0] != trained.identity() == seen[1] != seen[2]
+
+
+def test_no_adapter_is_validated_twice_at_one_strength(data, tmp_path, monkeypatch):
+    runs, run = [], Validator.run
+
+    def counted(validator, strength):
+        runs.append((validator._model.identity(), strength))
+        return run(validator, strength)
+
+    monkeypatch.setattr(Validator, "run", counted)
+    recipe = RECIPE.changed(episodes=4, validate_every=2, strengths=[1.0, 0.5])
+    best = train(data, data, tmp_path / "m", recipe).identity()
+
+    assert len(runs) == len(set(runs)) == 4  # Both adapters, the frozen backbone, and 0.5.
+    assert {(best, 1.0), (best, 0.5)} <= set(runs)
 
 
 def test_specialising_starts_from_the_given_model(data, model, tmp_path):

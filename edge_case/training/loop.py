@@ -49,7 +49,7 @@ def train(
         learner, validator = Learner(model, recipe, group), Validator(model, held_out, recipe)
         if state.episodes:
             learner.restore(state.tensors)
-        recent = []
+        recent, best = [], None
         for episode in _episodes(domains, recipe, model.config.size, state.episodes, group):
             before = state.episodes
             recent.append(learner.step(episode, before))
@@ -69,13 +69,16 @@ def train(
                 )
                 if validate:
                     progress("Validating", state.episodes, recipe.episodes)
-                    _keep_if_best(model, validator, recipe.strengths[0], state)
+                    result = validator.run(recipe.strengths[0])
+                    _log(result, recipe.strengths[0], validator, state)
+                    if _keep_if_best(model, validator.merit(result), state):
+                        best = result
                 state.tensors |= learner.snapshot()
                 files.save(state)
     if group.rank > 0:
         return None
     model.adapter.load_state_dict(state.tensors.get("best", {}))
-    _calibrate(model, validator, recipe.strengths, state, progress)
+    _calibrate(model, validator, recipe.strengths, best, state, progress)
     save_checkpoint(model, out, with_backbone=recipe.store_backbone)
     files.finish(state)
     return model.cpu()
@@ -127,32 +130,38 @@ def _episodes(
     return DataLoader(dataset, batch_size=None, sampler=numbers, num_workers=workers)
 
 
-def _keep_if_best(model: Model, validator: Validator, strength: float, state: State) -> None:
-    merit = validator.merit(_validate(validator, strength, state))
-    if state.best_merit is None or merit > state.best_merit:
+def _keep_if_best(model: Model, merit: float, state: State) -> bool:
+    if is_best := state.best_merit is None or merit > state.best_merit:
         state.best_merit = merit
         state.tensors["best"] = copy.deepcopy(model.adapter.state_dict())
+    return is_best
 
 
 def _calibrate(
-    model: Model, validator: Validator, strengths: Sequence[float], state: State, progress: Progress
+    model: Model,
+    validator: Validator,
+    strengths: Sequence[float],
+    first: Result | None,
+    state: State,
+    progress: Progress,
 ) -> None:
-    results: dict[float, Result] = {}
-    for strength in strengths:
-        progress("Choosing the strength", len(results), len(strengths))
-        results[strength] = _validate(validator, strength, state)
+    """`first` is the model's result at the first strength, unless an earlier process found it."""
+    results = {} if first is None else {strengths[0]: first}
+    for done, strength in enumerate(strengths):
+        progress("Choosing the strength", done, len(strengths))
+        if strength not in results:
+            results[strength] = validator.run(strength)
+        _log(results[strength], strength, validator, state)
     best = max(results, key=lambda strength: validator.merit(results[strength]))
     model.config = model.config.changed(defaults=validator.calibrate(results[best], best))
 
 
-def _validate(validator: Validator, strength: float, state: State) -> Result:
-    result = validator.run(strength)
+def _log(result: Result, strength: float, validator: Validator, state: State) -> None:
     accuracies = {
         name: {"adapted": round(result.accuracy[name], 4), "frozen": round(frozen, 4)}
         for name, frozen in validator.frozen.items()
     }
     state.metrics.append({"episodes": state.episodes, "strength": strength, "val": accuracies})
-    return result
 
 
 def _fingerprint(recipe: TrainingRecipe, domains: Sequence[Domain]) -> str:
