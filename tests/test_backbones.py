@@ -7,9 +7,10 @@ from timm.layers import StdConv2d
 from timm.models import _efficientnet_blocks as blocks
 
 from edge_case import InvalidInput
-from edge_case.model import backbones
+from edge_case.model import ModelConfig, backbones
 from edge_case.model.backbones import Modulation
-from tests.models import settled
+from edge_case.model.own_network import model_of
+from tests.models import own_network, settled
 from tests.support import SMALL
 
 
@@ -72,7 +73,40 @@ def test_backbone_equals_timms_with_films_and_gates_applied_plainly(name, find, 
     ours, timms = backbone(images, Modulation(films, gates)), network(images)
 
     assert len(backbone.sites) == count
+    assert backbone.maps(images, Modulation()).shape[1] == backbone.map_channels
     assert (ours - timms).abs().max() < 1e-3 * timms.abs().max()
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "channels"),
+    [
+        ("efficientnet_b0", "blocks.6", 320),
+        ("mobilenetv3_large_100", "blocks.5", 160),
+        (SMALL, "blocks.4", 96),
+        ("mobilenetv4_conv_small", "blocks.3", 128),
+        ("resnet18", "layer4", 512),
+    ],
+)
+@torch.no_grad()
+def test_maps_are_those_of_timms_module(name, module, channels):
+    torch.manual_seed(0)
+    network, seen = settled(backbones.SUPPORTED[name.partition(".")[0]].create(name)), []
+    backbone = backbones.build(name, network.state_dict(), pooled_site=False)
+    network.get_submodule(module).register_forward_hook(lambda _, __, x: seen.append(x))
+    network(images := torch.randn(2, 3, 96, 64))
+
+    maps = backbone.maps(images, Modulation())
+
+    assert maps.shape == (2, backbone.map_channels, 3, 2) == (2, channels, 3, 2)
+    assert (maps - seen[0]).abs().max() < 1e-3 * seen[0].abs().max()
+
+
+def test_someones_own_network_says_that_it_has_no_maps():
+    config = ModelConfig(backbone="own", size=64)
+    backbone = model_of(own_network(), config, ((0.5,) * 3,) * 2).backbone
+    assert backbone.map_channels is None
+    with pytest.raises(InvalidInput, match="no feature maps"):
+        backbone.maps(torch.zeros(1, 3, 64, 64), Modulation())
 
 
 def test_every_listed_backbone_has_weights_in_timm():

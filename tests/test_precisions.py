@@ -11,8 +11,9 @@ import edge_case
 from edge_case import InvalidInput, pictures
 from edge_case.cli.recipes import read_recipe
 from edge_case.evaluation.precision import AccuracyChange, Pair
-from edge_case.export import AccuracyLoss, ExportRecipe, export, export_network, int8
+from edge_case.export import AccuracyLoss, ExportRecipe, export, export_network
 from edge_case.export.checks import accuracy
+from edge_case.export.int8 import dynamic, weights
 from edge_case.export.split import split
 from edge_case.model import CaSE
 from edge_case.model.model import as_batch
@@ -32,15 +33,15 @@ def test_only_a_weight_on_the_grid_is_encoded_and_exactly(decades, seed, rows, k
     steps[:, 0] = 127
     scales = 10 ** -(decades * torch.rand(rows, generator=random)).view(-1, *[1] * (steps.ndim - 1))
 
-    encoded = int8.encode(steps * scales)
+    encoded = weights.encode(steps * scales)
 
     assert torch.equal(encoded.values, steps.to(torch.int8))
     torch.testing.assert_close(encoded.scales, scales)
-    values, found = int8.encode((steps * scales).half())
+    values, found = weights.encode((steps * scales).half())
     strong = scales.flatten() >= 1e-3  # fp16 loses the bits of the faintest filters.
     assert torch.equal(values[strong], encoded.values[strong])
     torch.testing.assert_close(values * found, steps * scales, rtol=1e-3, atol=2e-7)
-    assert int8.encode(torch.randn(steps.shape, generator=random)) is None
+    assert weights.encode(torch.randn(steps.shape, generator=random)) is None
 
 
 def test_core_ml_stores_a_layer_with_faint_filters_in_int8(photo_folder, tmp_path):
@@ -55,8 +56,8 @@ def test_core_ml_stores_a_layer_with_faint_filters_in_int8(photo_folder, tmp_pat
 
     export_network(network, tmp_path / "b", recipe)
 
-    [weights] = (tmp_path / "b/inference.mlpackage").rglob("weight.bin")
-    assert weights.stat().st_size < 1.2 * network[0].weight.numel()
+    [stored] = (tmp_path / "b/inference.mlpackage").rglob("weight.bin")
+    assert stored.stat().st_size < 1.2 * network[0].weight.numel()
 
 
 @torch.no_grad()
@@ -68,10 +69,10 @@ def test_calibration_spares_the_layers_that_matter(shared, model, monkeypatch):
     def error(rounded):
         return (rounded(images).embeddings - expected).square().mean()
 
-    spared = int8.rounded(model, contexts[:6])
-    monkeypatch.setattr(int8, "_FLOAT_SHARE", 0)
+    spared = dynamic.rounded(model, contexts[:6])
+    monkeypatch.setattr(dynamic, "_FLOAT_SHARE", 0)
 
-    assert 0 < error(spared) < error(int8.rounded(model, [])) / 4
+    assert 0 < error(spared) < error(dynamic.rounded(model, [])) / 4
     assert model.identity() == identity
 
 
@@ -161,9 +162,9 @@ def test_gate_passes_the_model_itself_and_refuses_a_coarse_one(shared, model, mo
         return Graphs(both, both.signatures)
 
     assert abs(gate.check("same", graphs(model)).worst.mean) < 1
-    monkeypatch.setattr(int8, "LEVELS", 7)
+    monkeypatch.setattr(weights, "LEVELS", 7)
     with pytest.raises(AccuracyLoss, match="coarse model changes few-shot accuracy by -"):
-        gate.check("coarse", graphs(int8.rounded(model, [])))
+        gate.check("coarse", graphs(dynamic.rounded(model, [])))
 
 
 def test_refused_precision_writes_no_bundle(tmp_path, monkeypatch):

@@ -12,13 +12,15 @@ from torch import nn
 
 import edge_case
 from edge_case import pictures
-from edge_case.export import AccuracyLoss, ExportRecipe, export, static_int8
+from edge_case.export import AccuracyLoss, ExportRecipe, export
 from edge_case.export.checks import accuracy
-from edge_case.export.int8_tensors import HIGHEST, LOWEST
+from edge_case.export.int8 import static
+from edge_case.export.int8.static import calibration, convolution
+from edge_case.export.int8.static.backbone import Int8Backbone
+from edge_case.export.int8.static.convolution import Encoding, Int8Conv, units_for
+from edge_case.export.int8.tensors import HIGHEST, LOWEST
 from edge_case.export.sources import Sources
-from edge_case.export.static_int8 import calibration, convolution
-from edge_case.export.static_int8.backbone import Int8Backbone
-from edge_case.export.static_int8.convolution import Encoding, Int8Conv, units_for
+from edge_case.model.backbones import Modulation
 from edge_case.model.model import as_batch
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.engines.graphs import relative_error
@@ -112,7 +114,7 @@ def test_rounding_keeps_outputs_closer_than_the_nearest_weights_do(seed):
     ],
 )
 def test_only_convolutions_and_relus_under_bounded_gammas_suit(make, suits):
-    assert static_int8.suits(make()) == suits
+    assert static.suits(make()) == suits
 
 
 @pytest.mark.parametrize(
@@ -129,9 +131,22 @@ def test_the_backbone_follows_its_model_on_pictures_it_has_not_seen(options):
     images = as_batch([photos[-1] for photos in pictures.generate(9, SIZE).values()])
     expected, frozen = model(images).embeddings, model(images, strength=0).embeddings
 
-    model.backbone = static_int8.backbone_for("executorch", model, static_int8.calibrate(model, []))
+    model.backbone = static.backbone_for("executorch", model, static.calibrate(model, []))
 
     assert 0 < (model(images).embeddings - expected).norm() < (frozen - expected).norm() / 2
+
+
+@torch.no_grad()
+def test_the_maps_are_the_models_and_give_the_same_features(photos):
+    model, unchanged = plain(), Modulation()
+    images = (as_batch(photos["red ball"]) - model.pixel_mean) * model.pixel_scale
+    backbone = static.backbone_for("executorch", model, static.calibrate(model, []))
+
+    maps, expected = backbone.maps(images, unchanged), model.backbone.maps(images, unchanged)
+
+    assert maps.shape[1] == backbone.map_channels == 32
+    assert 0 < (maps - expected).norm() < 0.2 * expected.norm()
+    assert torch.equal(backbone.pool(maps, unchanged), backbone.pooled(images, unchanged))
 
 
 def test_xnnpack_runs_all_of_each_graph_in_one_call(exported):

@@ -128,7 +128,7 @@ def _write(
     loaded, checked = parity.check_files(engine, job.precision, root, entries, expected)
     if gate is not None and job.precision != "fp32":
         change = gate.check(name, Graphs(loaded, expected.signatures))
-        (job.folder / change.file_name(engine)).write_text(change.model_dump_json() + "\n")
+        (job.folder / change.file_name(engine)).write_text(change.model_dump_json())
     return Format(
         engine=engine,
         precision=job.precision,

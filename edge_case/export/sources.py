@@ -6,9 +6,9 @@ from functools import cached_property
 
 from torch import Tensor
 
-from edge_case.export import int8, static_int8
 from edge_case.export.checks.accuracy import Gate
-from edge_case.export.static_int8.calibration import Seen
+from edge_case.export.int8 import dynamic, static
+from edge_case.export.int8.static.calibration import Seen
 from edge_case.model.model import Model
 from edge_case.runtime.bundles.format import EngineName, Precision
 
@@ -20,7 +20,7 @@ class Sources:
         self._full = copy.deepcopy(model)
         self._full.adapter.fold()
         self._gate = gate
-        self._fixed_ranges = fixed_ranges and static_int8.suits(model)
+        self._fixed_ranges = fixed_ranges and static.suits(model)
 
     def is_static(self, engine: EngineName, precision: Precision) -> bool:
         """Whether that format's backbone stays in int8 throughout."""
@@ -34,16 +34,16 @@ class Sources:
         if not self.is_static(engine, precision):
             return self._rounded
         model = copy.deepcopy(self._rounded)
-        model.backbone = static_int8.backbone_for(engine, self._full, self._seen)
+        model.backbone = static.backbone_for(engine, self._full, self._seen)
         return model
 
     @cached_property
     def _rounded(self) -> Model:
-        return int8.rounded(self._full, self._contexts(photos=4))
+        return dynamic.rounded(self._full, self._contexts(photos=4))
 
     @cached_property
     def _seen(self) -> Seen:
-        return static_int8.calibrate(self._full, self._contexts(photos=10))
+        return static.calibrate(self._full, self._contexts(photos=10))
 
     def _contexts(self, photos: int) -> Iterator[Tensor]:
         assert self._gate is not None

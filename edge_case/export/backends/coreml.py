@@ -12,8 +12,8 @@ import numpy as np
 import torch
 from coremltools.optimize import coreml as optimize
 
-from edge_case.export import int8
 from edge_case.export.backends.base import Job, Written
+from edge_case.export.int8.weights import encode
 from edge_case.export.split import Split, split
 from edge_case.runtime.bundles.format import Entry
 from edge_case.runtime.bundles.signature import GraphName
@@ -74,7 +74,7 @@ def _with_int8_weights(model: Any) -> Any:
     on_grid = {
         name: per_channel
         for name, weight in optimize.get_weights_metadata(model, weight_threshold=1).items()
-        if int8.encode(torch.tensor(weight.val))
+        if encode(torch.tensor(weight.val))
     }
     return optimize.linear_quantize_weights(
         model, optimize.OptimizationConfig(op_name_configs=on_grid)

@@ -12,10 +12,10 @@ import torch
 from onnx import helper, numpy_helper
 from onnx.external_data_helper import set_external_data
 
-from edge_case.export import int8
 from edge_case.export.backends import onnx_rewrites
 from edge_case.export.backends.base import Job, Written
-from edge_case.export.int8_tensors import LOWEST
+from edge_case.export.int8.tensors import LOWEST
+from edge_case.export.int8.weights import encode
 from edge_case.export.split import Split, split
 from edge_case.runtime.bundles.format import Entry, Precision
 from edge_case.runtime.bundles.signature import GraphName
@@ -69,7 +69,7 @@ def _narrow_weights(graph: onnx.GraphProto, precision: Precision) -> None:
     for tensor in list(graph.initializer):
         name, weight = tensor.name, torch.tensor(numpy_helper.to_array(tensor))
         stored, cast, scales = f"{name}.q", f"{name}.f", f"{name}.s"
-        if precision == "int8" and (encoded := int8.encode(weight)):
+        if precision == "int8" and (encoded := encode(weight)):
             narrow = encoded.values
             graph.initializer.append(numpy_helper.from_array(encoded.scales.numpy(), scales))
             after = [helper.make_node("Mul", [cast, scales], [name])]

@@ -1,23 +1,20 @@
 """fp16 and int8, in the patterns that ExecuTorch hands to XNNPACK whole."""
 
 import copy
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
-from executorch.backends.xnnpack.operators.node_visitor import _node_visitor_dict as serializers
 from executorch.backends.xnnpack.partition.config import ALL_PARTITIONER_CONFIGS
 from executorch.backends.xnnpack.partition.config.generic_node_configs import SigmoidConfig
 from executorch.backends.xnnpack.partition.config.xnnpack_config import ConfigPrecisionType
 from executorch.backends.xnnpack.partition.xnnpack_partitioner import XnnpackPartitioner
-from executorch.exir.pass_base import ExportedProgramPassBase, ExportedProgramPassResult
-from executorch.exir.passes.constant_prop_pass import constant_prop_pass
 from torch import Tensor, nn
 from torch.export import ExportedProgram
 
-from edge_case.export import int8
-from edge_case.export.int8_tensors import HIGHEST, LOWEST, OPS, Grid, Weight
+from edge_case.export.int8.tensors import HIGHEST, LOWEST, Grid, Weight
+from edge_case.export.int8.weights import Encoded, Layer, encode, layers_of
+from edge_case.export.torch_private import QUANTIZED_OPS as OPS
+from edge_case.export.torch_private import with_weight
 from edge_case.runtime.bundles.format import Precision
 
 _PIXELS = Grid(1.0)
@@ -53,41 +50,17 @@ class InHalf(nn.Module):
         return tuple(output.float() for output in self.inner(image, *(x.half() for x in vectors)))
 
 
-class CastConstants(ExportedProgramPassBase):  # type: ignore[misc]
-    """Each Python number in an fp16 graph is an fp32 constant, to be cast at every call."""
-
-    def call(self, program: ExportedProgram) -> ExportedProgramPassResult:
-        return ExportedProgramPassResult(constant_prop_pass(program, _skip_dim_order=False), True)
-
-
-@contextmanager
-def convolutions_stored_as_given() -> Iterator[None]:
-    """ExecuTorch 1.5 widens an fp16 convolution's weights, which XNNPACK would narrow again."""
-    target = "aten.convolution.default"
-    stock = serializers[target]
-
-    class AsGiven(stock):  # type: ignore[misc, valid-type]
-        def define_tensor(self, *arguments: object, **options: object) -> None:
-            super().define_tensor(*arguments, **options | {"force_fp32": False})
-
-    serializers[target] = AsGiven
-    try:
-        yield
-    finally:
-        serializers[target] = stock
-
-
 def use_int8_layers(model: nn.Module) -> None:
     """Replace each layer whose weight is on the int8 grid."""
-    for name, layer in int8.layers_of(model).items():
-        if weight := int8.encode(layer.weight.detach()):
+    for name, layer in layers_of(model).items():
+        if weight := encode(layer.weight.detach()):
             model.set_submodule(name, _Int8Layer(layer, weight))
 
 
 class _Int8Layer(nn.Module):
     """One int8 kernel, which finds its input's range itself."""
 
-    def __init__(self, layer: int8.Layer, weight: int8.Encoded) -> None:
+    def __init__(self, layer: Layer, weight: Encoded) -> None:
         super().__init__()
         self.layer = layer
         del layer.weight
@@ -97,7 +70,7 @@ class _Int8Layer(nn.Module):
         grid = OPS.choose_qparams.tensor(x, LOWEST, HIGHEST, torch.finfo().eps, torch.int8)
         x = OPS.quantize_per_tensor.tensor(x, *grid, LOWEST, HIGHEST, torch.int8)
         x = OPS.dequantize_per_tensor.tensor(x, *grid, LOWEST, HIGHEST, torch.int8)
-        return int8.apply(self.layer, x, self.weight())
+        return with_weight(self.layer, x, self.weight())
 
 
 def decomposed(program: ExportedProgram, precision: Precision) -> ExportedProgram:

@@ -9,7 +9,14 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors import SafetensorError
 from torch import Tensor
 
-from edge_case.model.backbones.base import Backbone, Gate, Modulation, Site, TimmBackbone
+from edge_case.model.backbones.base import (
+    Backbone,
+    Gate,
+    MapBackbone,
+    Modulation,
+    Site,
+    TimmBackbone,
+)
 from edge_case.model.backbones.bit import BitBackbone
 from edge_case.model.backbones.mobile import MobileBackbone
 from edge_case.model.backbones.resnet import ResNetBackbone, SmallStemResNet
@@ -19,6 +26,7 @@ __all__ = [
     "SUPPORTED",
     "Backbone",
     "Gate",
+    "MapBackbone",
     "Modulation",
     "Site",
     "Weights",

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 from edge_case.model.channels import spatial_mean
+from edge_case.runtime.errors import InvalidInput
 
 Gate = Callable[[Tensor], Tensor]
 """From the spatial mean of a site's input (B, C, 1, 1) to its gamma (1 or B, C, 1, 1)."""
@@ -55,7 +56,13 @@ class Backbone(nn.Module, ABC):
 
     sites: list[Site]
     embedding_size: int
+    map_channels: int | None = None
+    """Those of `maps`, or None for a network that gives no maps."""
     normalization: Normalization
+
+    def maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        """From normalised images (B, 3, H, W) to the last block's output (B, C, h, w)."""
+        raise InvalidInput("This network gives one embedding for a photo, and no feature maps.")
 
     @abstractmethod
     def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
@@ -70,7 +77,23 @@ class Backbone(nn.Module, ABC):
         return modulation.around("pool", lambda x: x, self.pooled(images, modulation)).flatten(1)
 
 
-class TimmBackbone(Backbone):
+class MapBackbone(Backbone):
+    """One whose features are made from its last maps, so that one run can give both."""
+
+    map_channels: int
+
+    @abstractmethod
+    def maps(self, images: Tensor, modulation: Modulation) -> Tensor: ...
+
+    @abstractmethod
+    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
+        """The rest of the network: from maps (B, C, h, w) to features (B, D, 1, 1)."""
+
+    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
+        return self.pool(self.maps(images, modulation), modulation)
+
+
+class TimmBackbone(MapBackbone):
     """A family of timm's networks. It runs timm's own layers, with sites between them."""
 
     architectures: ClassVar[tuple[str, ...]]

@@ -33,15 +33,19 @@ class BitBackbone(TimmBackbone):
                 source = block.conv3
         self.blocks = nn.ModuleList(blocks)
         self.norm = _norm(network.norm, source)
-        self.embedding_size = network.num_features
+        self.embedding_size = self.map_channels = network.num_features
         self.sites = [site for block in blocks for site in block.sites]
         self.sites.append(Site("head", self.embedding_size))
 
-    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
-        x = self.stem(images)
+    def maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        x: Tensor = self.stem(images)
         for block in self.blocks:
             x = block(x, modulation)
-        return modulation.gate("head", spatial_mean(relu(modulation.film("head", self.norm(x)))))
+        return x
+
+    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
+        x = relu(modulation.film("head", self.norm(maps)))
+        return modulation.gate("head", spatial_mean(x))
 
 
 class _Block(nn.Module):

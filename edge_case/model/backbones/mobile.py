@@ -2,14 +2,18 @@
 
 As in the CaSE paper, there is a site after the stem, one after the last convolution, and one in
 each block: at its depthwise convolution or, where it has none, at its widest.
+
+The maps are the last linear projection's output. MobileNets follow it with a block that only widens
+it, and that block is left to `pool`.
 """
 
+from itertools import islice
 from typing import Any
 
 from timm.models import MobileNetV3
-from timm.models import _efficientnet_blocks as timm_blocks
 from torch import Tensor, nn
 
+from edge_case.model.backbones import timm_private as timm_blocks
 from edge_case.model.backbones.base import Modulation, Site, TimmBackbone, folded
 from edge_case.model.channels import spatial_mean
 
@@ -38,6 +42,9 @@ class MobileBackbone(TimmBackbone):
         for stage, members in enumerate(network.blocks):
             blocks += [_wrap(f"blocks.{stage}.{n}", block) for n, block in enumerate(members)]
         self.blocks = nn.ModuleList(blocks)
+        projecting = [n for n, block in enumerate(blocks) if block.projection() is not None]
+        last = max(projecting, default=len(blocks) - 1)
+        self.map_depth, self.map_channels = last + 1, blocks[last].out_channels
         self.pools_before_head = isinstance(network, MobileNetV3)
         norm = network.norm_head if self.pools_before_head else network.bn2
         self.head = (
@@ -48,9 +55,15 @@ class MobileBackbone(TimmBackbone):
         self.embedding_size = network.conv_head.out_channels
         self.sites = [*(block.site for block in blocks), Site("head", self.embedding_size)]
 
-    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
+    def maps(self, images: Tensor, modulation: Modulation) -> Tensor:
         x = images
-        for block in self.blocks:
+        for block in islice(self.blocks, self.map_depth):
+            x = block(x, modulation)
+        return x
+
+    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
+        x = maps
+        for block in islice(self.blocks, self.map_depth, None):
             x = block(x, modulation)
         conv, activation = self.head
         x = conv(spatial_mean(x) if self.pools_before_head else x)
@@ -80,6 +93,11 @@ class Block(nn.Module):
         )
         self.after = after or nn.Identity()
         self.residual = residual
+
+    @property
+    def out_channels(self) -> int:
+        projection = self.projection()
+        return self.site.channels if projection is None else len(projection.weight)
 
     def up_to_site(self) -> list[tuple[Any, nn.Module]]:
         """Each convolution before the site, with its activation."""

@@ -23,13 +23,16 @@ class ResNetBackbone(TimmBackbone):
         ]
         self.blocks = nn.ModuleList(blocks)
         self.sites = [site for block in blocks for site in block.sites]
-        self.embedding_size = network.num_features
+        self.embedding_size = self.map_channels = network.num_features
 
-    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
-        x = self.stem(images)
+    def maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        x: Tensor = self.stem(images)
         for block in self.blocks:
             x = block(x, modulation)
-        return spatial_mean(x)
+        return x
+
+    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
+        return spatial_mean(maps)
 
 
 class SmallStemResNet(ResNetBackbone):

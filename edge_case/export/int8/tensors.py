@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import torch
-import torch.ao.quantization.fx._decomposed  # Registers the operators.
 from torch import Tensor, nn
 
-from edge_case.export import int8
+from edge_case.export.int8.weights import LEVELS, Encoded
+from edge_case.export.torch_private import QUANTIZED_OPS as OPS
 
-OPS = torch.ops.quantized_decomposed
 LOWEST, HIGHEST = -128, 127
 
 
@@ -41,7 +40,7 @@ class Grid:
 class Weight(nn.Module):
     """A layer's weight, which stays int8 in the file and in memory."""
 
-    def __init__(self, weight: int8.Encoded) -> None:
+    def __init__(self, weight: Encoded) -> None:
         super().__init__()
         self.values = nn.Buffer(weight.values)
         self.scales = nn.Buffer(weight.scales.flatten())
@@ -49,6 +48,6 @@ class Weight(nn.Module):
 
     def forward(self) -> Tensor:
         weight: Tensor = OPS.dequantize_per_channel(
-            self.values, self.scales, self.zeros, 0, -int8.LEVELS, int8.LEVELS, torch.int8
+            self.values, self.scales, self.zeros, 0, -LEVELS, LEVELS, torch.int8
         )
         return weight

@@ -11,9 +11,9 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
-from edge_case.export import int8
-from edge_case.export.int8_tensors import HIGHEST, LOWEST, Grid, Weight
-from edge_case.export.static_int8.calibration import Range
+from edge_case.export.int8.static.calibration import Range
+from edge_case.export.int8.tensors import HIGHEST, LOWEST, Grid, Weight
+from edge_case.export.int8.weights import LEVELS, Encoded
 
 _EQUALISATION = 0.6
 """At 1, every channel would fill the grid, and leave no room for photos unlike those seen."""
@@ -68,7 +68,7 @@ class Int8Conv(nn.Module):
         steps = _rounded(filters / scales, moments / units / units.mT, levels).flatten(0, 1)
         scales = scales.flatten().float()
         values = steps[:, :-1].reshape(conv.weight.shape).to(torch.int8)
-        self.weight = Weight(int8.Encoded(values, scales))
+        self.weight = Weight(Encoded(values, scales))
         self.bias = nn.Buffer(steps[:, -1].float() * scales)
 
     @classmethod
@@ -78,7 +78,7 @@ class Int8Conv(nn.Module):
         same = nn.Conv2d(channels, channels, 1, groups=channels, device="meta")
         same.weight = nn.Parameter(torch.ones(channels, 1, 1, 1), requires_grad=False)
         same.bias = nn.Parameter(torch.zeros(channels), requires_grad=False)
-        return cls(same, source, target, torch.eye(2), int8.LEVELS)
+        return cls(same, source, target, torch.eye(2), LEVELS)
 
     def forward(self, codes: Tensor) -> Tensor:
         x = self.source.grid.decode(codes)

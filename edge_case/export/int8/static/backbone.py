@@ -1,12 +1,14 @@
 """A mobile backbone's blocks and sites, on int8 codes."""
 
+from itertools import islice
+
 import torch
 from torch import Tensor, nn
 
-from edge_case.export.int8_tensors import Grid
-from edge_case.export.static_int8.calibration import Seen
-from edge_case.export.static_int8.convolution import Encoding, Int8Conv, units_for
-from edge_case.model.backbones import Backbone, Modulation
+from edge_case.export.int8.static.calibration import Seen
+from edge_case.export.int8.static.convolution import Encoding, Int8Conv, units_for
+from edge_case.export.int8.tensors import Grid
+from edge_case.model.backbones import MapBackbone, Modulation
 from edge_case.model.backbones.mobile import Block, MobileBackbone
 from edge_case.model.channels import spatial_mean
 
@@ -14,7 +16,7 @@ _GAMMAS = Grid(1 / 128)
 """From 0 to 2, with 1 exact."""
 
 
-class Int8Backbone(Backbone):
+class Int8Backbone(MapBackbone):
     """Stands in for `backbone`, under gates alone. Its weights go up to `levels` steps."""
 
     def __init__(self, backbone: MobileBackbone, seen: Seen, levels: int) -> None:
@@ -22,11 +24,15 @@ class Int8Backbone(Backbone):
         self.sites, self.embedding_size = backbone.sites, backbone.embedding_size
         self.normalization = backbone.normalization
         self.image = last = Encoding.covering(seen.inputs[backbone.blocks[0]], torch.ones(3))
-        self.blocks = nn.ModuleList()
+        blocks = []
         for block in backbone.blocks:
             assert isinstance(block, Block)
-            self.blocks.append(made := _Int8Block(block, seen, last, levels))
+            blocks.append(made := _Int8Block(block, seen, last, levels))
             last = made.output
+        self.blocks = nn.ModuleList(blocks)
+        self.map_depth, self.map_channels = backbone.map_depth, backbone.map_channels
+        mapped = blocks[self.map_depth - 1].output
+        self.map_grid, self.map_units = mapped.grid, nn.Buffer(mapped.units.view(1, -1, 1, 1))
         conv, activation = backbone.head
         assert isinstance(conv, nn.Conv2d)
         self.unpooled = last if backbone.pools_before_head else None
@@ -34,9 +40,24 @@ class Int8Backbone(Backbone):
         target = Encoding.covering(seen.outputs[activation], torch.ones(self.embedding_size))
         self.head = Int8Conv(conv, source, target, seen.moments[conv], levels)
 
+    def maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        return self.map_grid.decode(self._map_codes(images, modulation)) * self.map_units
+
+    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
+        return self._pool_codes(self.map_grid.encode(maps / self.map_units), modulation)
+
     def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
+        """The same as `pool` of `maps`, without leaving int8 between them."""
+        return self._pool_codes(self._map_codes(images, modulation), modulation)
+
+    def _map_codes(self, images: Tensor, modulation: Modulation) -> Tensor:
         x = self.image.grid.encode(images)
-        for block in self.blocks:
+        for block in islice(self.blocks, self.map_depth):
+            x = block(x, modulation)
+        return x
+
+    def _pool_codes(self, x: Tensor, modulation: Modulation) -> Tensor:
+        for block in islice(self.blocks, self.map_depth, None):
             x = block(x, modulation)
         if self.unpooled is not None:
             x = self.head.source.grid.encode(spatial_mean(self.unpooled.grid.decode(x)))

@@ -9,9 +9,9 @@ from itertools import chain
 from torch import Tensor, nn
 
 from edge_case import pictures
-from edge_case.export import int8
-from edge_case.export.static_int8.backbone import Int8Backbone
-from edge_case.export.static_int8.calibration import Seen, observe
+from edge_case.export.int8.static.backbone import Int8Backbone
+from edge_case.export.int8.static.calibration import Seen, observe
+from edge_case.export.int8.weights import LEVELS
 from edge_case.model.backbones import Backbone
 from edge_case.model.backbones.mobile import Block, MobileBackbone
 from edge_case.model.model import Model, as_batch
@@ -48,4 +48,4 @@ def calibrate(model: Model, contexts: Iterable[Tensor]) -> Seen:
 def backbone_for(engine: EngineName, model: Model, seen: Seen) -> Backbone:
     """An int8 stand-in for `model`'s."""
     assert isinstance(model.backbone, MobileBackbone)
-    return Int8Backbone(model.backbone, seen, _ONNX_LEVELS if engine == "onnx" else int8.LEVELS)
+    return Int8Backbone(model.backbone, seen, _ONNX_LEVELS if engine == "onnx" else LEVELS)

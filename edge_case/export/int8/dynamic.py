@@ -5,59 +5,22 @@ MobileNetV3, and a task's gammas move those ranges too. So no range is fixed her
 computes in int8 finds each one as it runs. Calibration decides which layers stay in floating point.
 The fragile ones are early and small, so a little room for them removes nearly all of the error.
 
-The result is an ordinary model. A back end stores as int8 whichever weights are on the int8 grid.
+The result is an ordinary model.
 """
 
 import copy
 from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from edge_case.export.int8.weights import Layer, layers_of, on_grid
+from edge_case.export.torch_private import with_weight
 from edge_case.model.model import Model
 
-LEVELS = 127
 _FLOAT_SHARE = 0.012
 """Of the model's parameters: the room for fragile layers."""
-_FEWEST_WEIGHTS = 256
-_OFF_GRID = 0.15
-"""In steps. It allows for a weight's passage through fp16."""
-
-Layer = nn.Conv2d | nn.Linear
-
-
-class Encoded(NamedTuple):
-    """A weight as `values * scales`, with a scale for each output channel."""
-
-    values: Tensor
-    scales: Tensor
-
-
-def encode(weight: Tensor) -> Encoded | None:
-    """`weight` as int8, if that loses nothing."""
-    if weight.ndim < 2 or weight.numel() < _FEWEST_WEIGHTS or not weight.is_floating_point():
-        return None
-    scales = _scales(weight.float())
-    steps = weight / scales
-    # A pretrained network has filters so faint that fp16 keeps a few bits of them, or none.
-    smallest = torch.finfo(weight.dtype).smallest_normal * torch.finfo(weight.dtype).eps
-    if ((steps - steps.round()).abs() > _OFF_GRID + smallest / scales).any():
-        return None
-    return Encoded(steps.round().to(torch.int8), scales)
-
-
-def layers_of(model: nn.Module) -> dict[str, Layer]:
-    """The layers that can be int8. XNNPACK cannot find the ranges of a depthwise convolution."""
-    return {
-        name: layer
-        for name, layer in model.named_modules()
-        if isinstance(layer, Layer)
-        and type(layer) in (nn.Conv2d, nn.Linear)
-        and getattr(layer, "groups", 1) == 1
-        and layer.weight.numel() >= _FEWEST_WEIGHTS
-    }
 
 
 def rounded(model: Model, contexts: Iterable[Tensor]) -> Model:
@@ -70,7 +33,7 @@ def rounded(model: Model, contexts: Iterable[Tensor]) -> Model:
         if weight.numel() <= room:
             room -= weight.numel()
         else:
-            weight.data = _rounded_weight(weight.data)
+            weight.data = on_grid(weight.data)
     return model
 
 
@@ -85,7 +48,7 @@ def _harm(model: Model, contexts: Iterable[Tensor]) -> dict[str, float]:
 
     def watch(name: str, layer: Layer, inputs: tuple[Tensor], output: Tensor) -> None:
         with torch.no_grad():
-            error = apply(layer, _rounded_input(inputs[0]), _rounded_weight(layer.weight)) - output
+            error = with_weight(layer, _rounded_input(inputs[0]), on_grid(layer.weight)) - output
 
         def add(gradient: Tensor) -> None:
             harm[name] += float((error * gradient).flatten(1).sum(1).square().sum())
@@ -103,23 +66,6 @@ def _harm(model: Model, contexts: Iterable[Tensor]) -> dict[str, float]:
     for hook in hooks:
         hook.remove()
     return harm
-
-
-def apply(layer: Layer, x: Tensor, weight: Tensor) -> Tensor:
-    """What `layer` would give with another weight."""
-    if isinstance(layer, nn.Conv2d):
-        output: Tensor = layer._conv_forward(x, weight, layer.bias)
-        return output
-    return nn.functional.linear(x, weight, layer.bias)
-
-
-def _scales(weight: Tensor) -> Tensor:
-    return weight.abs().amax(tuple(range(1, weight.ndim)), keepdim=True).clamp_min(1e-12) / LEVELS
-
-
-def _rounded_weight(weight: Tensor) -> Tensor:
-    scales = _scales(weight)
-    return (weight / scales).round() * scales
 
 
 def _rounded_input(x: Tensor) -> Tensor:

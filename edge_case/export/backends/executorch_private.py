@@ -1,0 +1,33 @@
+"""All that the exporter needs of ExecuTorch's private names, as they are in 1.5.1."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from executorch.backends.xnnpack.operators.node_visitor import _node_visitor_dict as serializers
+from executorch.exir.pass_base import ExportedProgramPassBase, ExportedProgramPassResult
+from executorch.exir.passes.constant_prop_pass import constant_prop_pass
+from torch.export import ExportedProgram
+
+
+class CastConstants(ExportedProgramPassBase):  # type: ignore[misc]
+    """Each Python number in an fp16 graph is an fp32 constant, to be cast at every call."""
+
+    def call(self, program: ExportedProgram) -> ExportedProgramPassResult:
+        return ExportedProgramPassResult(constant_prop_pass(program, _skip_dim_order=False), True)
+
+
+@contextmanager
+def convolutions_stored_as_given() -> Iterator[None]:
+    """ExecuTorch 1.5 widens an fp16 convolution's weights, which XNNPACK would narrow again."""
+    target = "aten.convolution.default"
+    stock = serializers[target]
+
+    class AsGiven(stock):  # type: ignore[misc, valid-type]
+        def define_tensor(self, *arguments: object, **options: object) -> None:
+            super().define_tensor(*arguments, **options | {"force_fp32": False})
+
+    serializers[target] = AsGiven
+    try:
+        yield
+    finally:
+        serializers[target] = stock
