@@ -5,8 +5,8 @@ import edgecase.Graphs
 import edgecase.Manifest
 import edgecase.Square
 import edgecase.TensorInfo
-import edgecase.storage.Safetensors
 import edgecase.storage.Tensor
+import edgecase.storage.TensorFile
 import edgecase.storage.damageErrors
 import edgecase.storageErrors
 import java.io.File
@@ -18,7 +18,7 @@ internal class Reference(folder: File, manifest: Manifest) {
 
     private val file = manifest.reference.verify(folder)
     private val tensors = damageErrors(file) {
-        Safetensors(storageErrors("read", file) { file.readBytes() }).tensors()
+        TensorFile(storageErrors("read", file) { file.readBytes() }).tensors()
     }
     private val image = manifest.preprocessing.size.let { size ->
         Square(size, tensor("image", Tensor.Dtype.U8, 3 * size * size, Tensor::bytes))

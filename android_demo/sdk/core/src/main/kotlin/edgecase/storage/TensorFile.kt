@@ -8,7 +8,7 @@ import kotlinx.serialization.Serializable
  * A safetensors file: the length of a JSON header, the header, and the tensors back to back.
  * Damage is an [IllegalArgumentException], for [damageErrors] to report.
  */
-internal class Safetensors(private val data: ByteArray) {
+internal class TensorFile(private val data: ByteArray) {
     /** A tensor's place or, under [METADATA], our record. */
     @Serializable
     private class Entry(

@@ -7,8 +7,6 @@ import edgecase.storage.Schema
 import edgecase.storage.Sealed
 import edgecase.storage.UNSEALED
 import edgecase.storage.damageErrors
-import edgecase.storage.decodePpm
-import edgecase.storage.encodePpm
 import edgecase.storage.requireSha256
 import edgecase.storage.sha256
 import edgecase.storage.writeAtomically

@@ -1,6 +1,4 @@
-package edgecase.storage
-
-import edgecase.Square
+package edgecase
 
 private val HEADER = Regex("P6\n([1-9][0-9]{0,3}) \\1\n255\n")
 private const val LONGEST_HEADER = 17

@@ -4,10 +4,10 @@ import edgecase.heads.Affine
 import edgecase.heads.Examples
 import edgecase.heads.fit
 import edgecase.heads.isAffine
-import edgecase.storage.Safetensors
 import edgecase.storage.Schema
 import edgecase.storage.Sealed
 import edgecase.storage.Tensor
+import edgecase.storage.TensorFile
 import edgecase.storage.UNSEALED
 import edgecase.storage.checkSeal
 import edgecase.storage.damageErrors
@@ -73,7 +73,7 @@ internal object ProfileFile {
             tensors["head_weight"] = Tensor.of(head.weight)
             tensors["head_bias"] = Tensor.of(head.bias)
         }
-        seal(Safetensors.encode(schema.encode(header), tensors))
+        seal(TensorFile.encode(schema.encode(header), tensors))
     }
 
     fun read(file: File, manifest: Manifest) = decode(schema.readBytes(file), file, manifest)
@@ -81,7 +81,7 @@ internal object ProfileFile {
     fun decode(data: ByteArray, source: Any, manifest: Manifest): ProfileData =
         damageErrors(source) {
             schema.checkSize(source, data.size)
-            val file = Safetensors(data)
+            val file = TensorFile(data)
             val header = schema.parse(requireNotNull(file.record) { "it is no profile" }, source)
             checkSeal(data, header.checksum, source)
             if (header.model != manifest.model.identity) {
@@ -102,7 +102,7 @@ internal object ProfileFile {
         if (!file.isFile || file.length() > Limits.PROFILE_BYTES) return false
         val data = schema.readBytes(file)
         return try {
-            data.isEmpty() || "\"${schema.format}\"" in Safetensors(data).record.orEmpty()
+            data.isEmpty() || "\"${schema.format}\"" in TensorFile(data).record.orEmpty()
         } catch (_: IllegalArgumentException) {
             false
         }
