@@ -19,6 +19,7 @@ from edge_case.runtime.storage import schema
 
 ROOT = Path(__file__).parents[1]
 SHARED = Path(os.environ.get("EDGE_CASE_SHARED", ROOT.parent / "shared")).resolve()
+RELEASED = ROOT / "tests/stored/671300c"
 SIZE = 64
 SMALL = "mobilenetv3_small_100.lamb_in1k"
 

@@ -1,16 +1,54 @@
-"""Files that a release stored must open in every later one. Never write `tests/stored` again."""
+"""Files that a release stored must open in every later one. Never write `tests/stored` again.
 
+`671300c` is a whole set from that commit, which the Kotlin and Swift tests read too: a bundle of a
+small random network, a profile, a library, and in `expected.json` their answers to `query.ppm`.
+"""
+
+import json
 import shutil
 
 import pytest
 
+import edge_case
 from edge_case.model import load_model
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.library.library_store import Store
 from edge_case.runtime.profiles import profile_file
-from tests.support import ROOT
+from tests.support import RELEASED, ROOT
 
 V1 = ROOT / "tests/stored/v1"
+EXPECTED = json.loads((RELEASED / "expected.json").read_text())
+
+
+@pytest.fixture(params=["onnx", "executorch"])
+def released(request):
+    return edge_case.load(RELEASED / "bundle", request.param, threads=1)
+
+
+def test_released_profile_answers_as_it_did(released):
+    profile, expected = released.load_profile(RELEASED / "me.profile"), EXPECTED["profile"]
+    result = profile.predict(RELEASED / "query.ppm")
+    assert profile.photo_counts == EXPECTED["photo_counts"]
+    assert (result.label, result.known) == (expected["label"], expected["known"])
+    assert result.distance == pytest.approx(expected["distance"], abs=1e-4)
+    assert result.scores == pytest.approx(expected["scores"], abs=1e-4)
+
+
+def test_released_library_opens_whole_and_is_migrated(released, tmp_path):
+    folder = shutil.copytree(RELEASED / "library", tmp_path / "library")
+    library = edge_case.Library(folder, released)
+    assert library.predict(RELEASED / "query.ppm").label == EXPECTED["library"]["label"]
+    assert {one: len(library.photos(one)) for one in library.labels} == EXPECTED["photo_counts"]
+    assert Store(folder).read_index().version == 2
+    assert {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o600}
+
+
+def test_released_library_with_a_damaged_photo_still_answers(released, tmp_path):
+    folder = shutil.copytree(RELEASED / "library", tmp_path / "library")
+    next(folder.glob("*.ppm")).write_bytes(b"torn")
+    library = edge_case.Library(folder, released)
+    assert library.predict(RELEASED / "query.ppm").label == EXPECTED["library"]["label"]
+    assert Store(folder).read_index().version == 1
 
 
 def test_manifest_library_and_profile_of_version_1(tmp_path):
