@@ -3,11 +3,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEMO := build/demo
-BUNDLES := build/test-bundles
+BUNDLES := $(or $(EDGE_CASE_KEEP_BUNDLES),build/test-bundles)
 FIXTURES := build/sdk-fixtures
-EXPORT_SOURCES := $(shell find edge_case/runtime edge_case/model edge_case/export -name '*.py')
+NOTHING := $(CURDIR)/build/nothing
+# This checkout's code is what runs, even if .venv is shared with another.
+export PYTHONPATH := $(CURDIR)
 
-.PHONY: demo test lint install test-bundle test-android test-ios sdk-fixtures
+.PHONY: demo test test-quick lint install test-android test-ios sdk-fixtures
+.PHONY: test-bundle main-bundles variant-bundles $(INSTALLED)
 
 demo: $(INSTALLED)
 	rm -rf $(DEMO)
@@ -18,6 +21,10 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# It cannot come to depend on a download or on the shared folder, since it is shown neither.
+test-quick: $(INSTALLED)
+	HF_HUB_OFFLINE=1 HF_HUB_CACHE=$(NOTHING) EDGE_CASE_SHARED=$(NOTHING) $(BIN)/pytest --quick
 
 test-android: sdk-fixtures
 	EDGE_CASE_FIXTURES=$(abspath $(FIXTURES)) android_demo/check.sh
@@ -30,13 +37,13 @@ sdk-fixtures: test-bundle
 	$(BIN)/python -m tests.sdk_fixtures write $(FIXTURES) $(BUNDLES)
 
 # In two groups, which `make --jobs=2` exports side by side.
-test-bundle: $(BUNDLES)/tiny/manifest.json $(BUNDLES)/tri-m/manifest.json
+test-bundle: main-bundles variant-bundles
 
-$(BUNDLES)/tiny/manifest.json: $(INSTALLED) $(EXPORT_SOURCES) tests/models.py
-	$(BIN)/python -m tests.models $(BUNDLES) own tiny
+main-bundles: $(INSTALLED)
+	$(BIN)/python -m tests.bundles own tiny
 
-$(BUNDLES)/tri-m/manifest.json: $(INSTALLED) $(EXPORT_SOURCES) tests/models.py
-	$(BIN)/python -m tests.models $(BUNDLES) none se film plain tri-m
+variant-bundles: $(INSTALLED)
+	$(BIN)/python -m tests.bundles none se film plain tri-m
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -46,9 +53,13 @@ lint: $(INSTALLED)
 
 install: $(INSTALLED)
 
-# uv installs torch several times faster than pip does.
-$(INSTALLED): pyproject.toml
-	test -d .venv || $(PYTHON) -m venv .venv
-	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[dev]"
-	touch $@
+# The file holds the part of pyproject.toml that was installed, so that a checkout's new file times
+# and a tool's new settings install nothing. uv installs torch several times faster than pip does.
+REQUIREMENTS := sed '/^\[tool\./,$$d' pyproject.toml
+$(INSTALLED):
+	@$(REQUIREMENTS) | cmp -s - $@ || { \
+		echo "Installing into .venv" && \
+		{ test -d .venv || $(PYTHON) -m venv .venv; } && \
+		{ test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv; } && \
+		$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[dev]" && \
+		$(REQUIREMENTS) >$@; }

@@ -1,7 +1,6 @@
-"""Exports take minutes, so each bundle is made once for the whole run."""
+"""What the tests share, and the `--quick` selection."""
 
 import os
-from pathlib import Path
 
 import pytest
 import torch
@@ -9,7 +8,8 @@ from hypothesis import HealthCheck, settings
 
 import edge_case
 from edge_case import pictures
-from tests.models import export_named, tiny_model
+from tests import bundles
+from tests.models import mini_model, tiny_model
 from tests.support import SHARED, SIZE, cli, write_classes
 
 settings.register_profile(
@@ -23,12 +23,21 @@ settings.load_profile("seeded")
 torch.set_num_threads(1)
 
 
-def _made(tmp_path_factory, name, make):
-    """While working on the runtime, set EDGE_CASE_KEEP_BUNDLES to a folder to skip the exports."""
-    path = Path(os.environ.get("EDGE_CASE_KEEP_BUNDLES") or tmp_path_factory.getbasetemp()) / name
-    if not path.exists():
-        make(path)
-    return path
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick",
+        action="store_true",
+        help="leave out slow tests and real photos, and use a model that needs no download",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_slow(item):
+        return item.get_closest_marker("slow") or {"shared", "exported"} & set(item.fixturenames)
+
+    if config.option.quick:
+        config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
+        items[:] = [item for item in items if not is_slow(item)]
 
 
 @pytest.fixture(scope="session")
@@ -40,19 +49,20 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def model():
-    return tiny_model()
+def model(pytestconfig):
+    return mini_model() if pytestconfig.option.quick else tiny_model()
 
 
 @pytest.fixture(scope="session")
-def exported(tmp_path_factory):
-    """From the name of a model in `tests.models` to its bundle, in all three formats."""
-    return lambda name: _made(tmp_path_factory, name, lambda path: export_named(name, path))
+def exported():
+    """From the name of a model in `tests.models` to its bundle."""
+    return bundles.exported
 
 
 @pytest.fixture(scope="session")
-def bundle_path(exported):
-    return exported("tiny")
+def bundle_path(pytestconfig):
+    """That of `model`, in all three formats."""
+    return bundles.exported("mini" if pytestconfig.option.quick else "tiny")
 
 
 @pytest.fixture(scope="session")
@@ -61,10 +71,14 @@ def bundle(bundle_path):
 
 
 @pytest.fixture(scope="session")
-def upstream_path(shared, tmp_path_factory):
+def upstream_path(shared):
     """The CaSE authors' EfficientNet-B0, exported from the command line with default options."""
-    arguments = ("export", shared / "upstream/efficientnet_b0_case.dat", "--size", 96)
-    return _made(tmp_path_factory, "upstream", lambda path: cli(*arguments, "--out", path))
+    source = shared / "upstream/efficientnet_b0_case.dat"
+    return bundles.current(
+        "upstream",
+        lambda path: cli("export", source, "--size", 96, "--out", path),
+        source.read_bytes(),
+    )
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
-"""The models that the tests export. `python -m tests.models FOLDER NAME...` exports them."""
+"""The models that the tests export. `tests.bundles` keeps their bundles."""
 
-import sys
 import tempfile
 from collections import OrderedDict
 from pathlib import Path
@@ -96,6 +95,11 @@ def plain(blocks=None, create=timm.models.MobileNetV3, activation=nn.ReLU, **ada
     )
 
 
+def mini_model():
+    """Stands in for `tiny_model` with no download. It tells only the generated pictures apart."""
+    return plain("ds_r1_k3_s2_c16_se0.25 cn_r1_k1_s1_c96", activation=nn.Hardswish)
+
+
 def _model(network, family, adapter):
     network.pretrained_cfg = {"mean": (0.5,) * 3, "std": (0.25,) * 3}
     config = ModelConfig(backbone="mini", size=SIZE, adapter=adapter)
@@ -142,9 +146,11 @@ def own_network():
 
 
 def export_named(name, path):
-    """`tiny`, one of `VARIANTS`, `plain` in static int8, or `own`, which has every precision."""
+    """`tiny`, `mini`, one of `VARIANTS`, `plain` in static int8, or `own` in every precision."""
+    if name in VARIANTS:
+        return export(variant(name), path)
     if name not in ("plain", "own"):
-        return export(tiny_model() if name == "tiny" else variant(name), path)
+        return export({"tiny": tiny_model, "mini": mini_model}[name](), path)
     with tempfile.TemporaryDirectory() as scratch:
         data = write_classes(Path(scratch), pictures.generate(8, SIZE))
         recipe = ExportRecipe(size=SIZE, precision=("fp32", "fp16", "int8"), data=data, episodes=2)
@@ -153,8 +159,3 @@ def export_named(name, path):
                 plain(), path, recipe.changed(to=("executorch", "onnx"), precision="int8")
             )
         return export_network(own_network(), path, recipe, normalize=True)
-
-
-if __name__ == "__main__":
-    for name in sys.argv[2:]:
-        export_named(name, Path(sys.argv[1], name))

@@ -3,7 +3,7 @@
     python -m tests.sdk_fixtures write FIXTURES BUNDLES
     python -m tests.sdk_fixtures check FIXTURES WRITTEN
 
-BUNDLES is a folder that `tests.models` filled. FIXTURES gets these.
+BUNDLES is a folder that `tests.bundles` filled. FIXTURES gets these.
 Every path in `expected.json` is relative to it.
 
     bundle/, other-bundle/    the same files under two identities

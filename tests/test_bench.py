@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from edge_case.benchmark import workload
+from edge_case.benchmark import host, workload
 from edge_case.benchmark.report import Report
 from edge_case.runtime.bundles.bundle_file import BundleFile
 from edge_case.runtime.bundles.manifest import read_manifest
@@ -19,6 +19,17 @@ def test_workload_has_different_photos_in_equal_classes(photos, classes):
     assert len({photo.tobytes() for members in context.values() for photo in members}) == photos
 
 
+def test_prediction_is_the_median_and_p90_of_the_runs_after_the_warm_up(monkeypatch):
+    squares = np.random.default_rng(0).permutation(np.arange(1, 51) ** 2)
+    durations, clock = iter([9000] * 10 + squares.tolist()), [0.0]
+    monkeypatch.setattr(workload, "perf_counter", lambda: clock[-1])
+
+    timed = host.time_prediction(lambda: clock.append(clock[-1] + next(durations) / 1000))
+
+    assert (timed.median_ms, timed.p90_ms, timed.runs) == ((25**2 + 26**2) / 2, 45**2, 50)
+
+
+@pytest.mark.slow
 def test_every_engine_that_runs_here_is_measured_in_its_own_process(bundle_path):
     output = cli("bench", bundle_path, "--photos", "10,4", "--json").stdout
     executorch, onnx, *_ = Report.model_validate_json(output).runs
@@ -28,7 +39,7 @@ def test_every_engine_that_runs_here_is_measured_in_its_own_process(bundle_path)
     assert executorch.file_bytes == (bundle_path / "model.pte").stat().st_size
     for run in (executorch, onnx):
         assert [(one.photos, one.classes) for one in run.adaptation] == [(4, 2), (10, 2)]
-        assert run.prediction.median_ms <= run.prediction.p90_ms
+        assert run.prediction.median_ms > 0
         assert run.parity.passed
 
 

@@ -19,6 +19,8 @@ from edge_case.training.episodes import validation_episode
 from edge_case.training.objective import held_out_distances
 from tests.support import ROOT, python
 
+pytestmark = pytest.mark.slow
+
 WEIGHTS = ROOT / "edge_case/model/weights"
 
 

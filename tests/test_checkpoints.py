@@ -13,6 +13,8 @@ from edge_case import DamagedFile, EdgeCaseError, InvalidInput
 from edge_case.model import Model, backbones, load_model, save_checkpoint
 from tests.models import AuthorsBlock, adapted, settled
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def authors_weights(shared):

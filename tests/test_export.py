@@ -24,6 +24,8 @@ from edge_case.model import Model
 from edge_case.runtime.bundles.manifest import read_manifest
 from tests.support import ROOT, SIZE, python, snapshot
 
+pytestmark = pytest.mark.slow
+
 RECIPES = ROOT / "export"
 ONNX = ExportRecipe(to=("onnx",))
 

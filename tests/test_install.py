@@ -14,6 +14,8 @@ from uv import find_uv_bin
 from edge_case.model.loading import BUILT_IN
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 

@@ -1,4 +1,4 @@
-"""From the CaSE authors' checkpoint to predictions on real photos."""
+"""From a model to predictions: the CaSE authors' on real photos, and ours on generated ones."""
 
 import json
 import shutil
@@ -7,15 +7,17 @@ import sys
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from safetensors.numpy import load_file
 
 import edge_case
+from edge_case import pictures
 from edge_case.model import load_model
 from edge_case.model.model import as_batch
 from edge_case.runtime import heads
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.photo import load_pixels
-from tests.support import cli, examples_of, python
+from tests.support import SIZE, cli, examples_of, python, write_classes
 
 
 @pytest.mark.parametrize("engine", ["executorch", "onnx"])
@@ -33,6 +35,22 @@ def test_bundle_reproduces_the_authors_code(shared, upstream_path, engine):
 
 
 @torch.no_grad()
+def against_whole_batch(model, bundle, photos):
+    """With five photos a class taught, whether each other photo gets whole-batch CaSE's label."""
+    context = [photo for members in photos.values() for photo in members[:5]]
+    queries = [photo for members in photos.values() for photo in members[5:]]
+    embeddings = model(as_batch(context + queries), len(context)).embeddings.numpy()
+    examples = examples_of(embeddings[: len(context)], np.arange(len(context)) // 5)
+    head = heads.FIT[bundle.manifest.defaults.head](examples)
+
+    profile = bundle.adapt({label: members[:5] for label, members in photos.items()})
+
+    return [
+        profile.predict(query).label == list(photos)[head.scores(embedding).argmax()]
+        for query, embedding in zip(queries, embeddings[len(context) :], strict=True)
+    ]
+
+
 def test_default_passes_agree_with_whole_batch_on_99_percent(shared, upstream_path):
     model = load_model(shared / "upstream/efficientnet_b0_case.dat")
     bundle = edge_case.load(upstream_path, "onnx", threads=1)
@@ -42,38 +60,45 @@ def test_default_passes_agree_with_whole_batch_on_99_percent(shared, upstream_pa
             label: [load_pixels(path, 96) for path in paths[:15]]
             for label, paths in list(classes.items())[:10]
         }
-        context = [photo for members in photos.values() for photo in members[:5]]
-        queries = [photo for members in photos.values() for photo in members[5:]]
-        embeddings = model(as_batch(context + queries), len(context)).embeddings.numpy()
-        examples = examples_of(embeddings[: len(context)], np.arange(len(context)) // 5)
-        head = heads.FIT[bundle.manifest.defaults.head](examples)
-
-        profile = bundle.adapt({label: members[:5] for label, members in photos.items()})
-
-        agreed += [
-            profile.predict(query).label == list(photos)[head.scores(embedding).argmax()]
-            for query, embedding in zip(queries, embeddings[len(context) :], strict=True)
-        ]
+        agreed += against_whole_batch(model, bundle, photos)
     assert len(agreed) > 400
     assert np.mean(agreed) >= 0.99
 
 
-def test_groceries_from_the_command_line(shared, upstream_path, tmp_path):
+def test_default_passes_agree_with_whole_batch_on_generated_pictures(model, bundle):
+    """Each thing is two classes, so that every label is a close call."""
+    photos = {
+        f"{label} {half}": members[half::2]
+        for label, members in pictures.generate(40, SIZE).items()
+        for half in range(2)
+    }
+    assert np.mean(against_whole_batch(model, bundle, photos)) >= 0.95
+
+
+def accuracy_from_the_command_line(bundle_path, data, scratch):
     queries = []
-    for label, paths in folders.read_classes(shared / "data/val/grocery").items():
-        (tmp_path / "teach" / label).mkdir(parents=True)
+    for label, paths in folders.read_classes(data).items():
+        (scratch / "teach" / label).mkdir(parents=True)
         for path in paths[:5]:
-            shutil.copy(path, tmp_path / "teach" / label)
+            shutil.copy(path, scratch / "teach" / label)
         queries += paths[5:15]
 
-    adapted = cli("adapt", upstream_path, tmp_path / "teach", "--out", tmp_path / "p", "--json")
-    results = json.loads(cli("predict", upstream_path, tmp_path / "p", *queries, "--json").stdout)
+    adapted = cli("adapt", bundle_path, scratch / "teach", "--out", scratch / "p", "--json")
+    results = json.loads(cli("predict", bundle_path, scratch / "p", *queries, "--json").stdout)
 
     assert json.loads(adapted.stdout)["engine"] == "executorch"
-    right = [
-        result["label"] == path.parent.name for result, path in zip(results, queries, strict=True)
-    ]
-    assert np.mean(right) > 0.7  # Chance is 0.09.
+    pairs = zip(results, queries, strict=True)
+    return np.mean([result["label"] == path.parent.name for result, path in pairs])
+
+
+def test_groceries_from_the_command_line(shared, upstream_path, tmp_path):
+    data = shared / "data/val/grocery"
+    assert accuracy_from_the_command_line(upstream_path, data, tmp_path) > 0.7  # Chance is 0.09.
+
+
+def test_generated_pictures_from_the_command_line(bundle_path, tmp_path):
+    data = write_classes(tmp_path / "data", pictures.generate(10, 2 * SIZE))
+    assert accuracy_from_the_command_line(bundle_path, data, tmp_path) == 1
 
 
 PEAK = """
@@ -86,8 +111,8 @@ for count in (5, 50):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_memory_does_not_grow_with_the_photos(shared, upstream_path):
-    photo = next((shared / "data/val/grocery").glob("*/*.jpg"))
-    few, many = map(int, python("-c", PEAK, upstream_path, photo).stdout.split())
+def test_memory_does_not_grow_with_the_photos(bundle_path, tmp_path):
+    Image.fromarray(pictures.stranger(256)).save(photo := tmp_path / "photo.png")
+    few, many = map(int, python("-c", PEAK, bundle_path, photo).stdout.split())
     # Holding 450 more decoded photos would take 88 MB.
     assert many - few < 25_000

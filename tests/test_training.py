@@ -27,6 +27,8 @@ from edge_case.training.validation import Validator
 from tests.models import tiny_model, variant
 from tests.support import SIZE, SMALL, cli, examples_of, python, write_classes
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"size": 32, "photos": 8, "validation_episodes": 1, "save_every": 2, "strengths": [1.0]}
 RECIPE = TrainingRecipe(backbone=SMALL, episodes=6, **QUICK)
 

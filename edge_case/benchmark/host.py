@@ -4,7 +4,7 @@ import importlib
 import math
 import multiprocessing
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -61,10 +61,7 @@ def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) ->
     adaptations = [_time_adaptation(bundle, count) for count in counts]
     context = workload.context(counts[0], bundle.graphs.image_size)
     profile, query = bundle.adapt(context), context["0"][0]
-    times = [
-        workload.milliseconds(lambda: profile.predict(query)) for _ in range(_WARM_UP + _TIMED)
-    ]
-    times = sorted(times[_WARM_UP:])
+    prediction = time_prediction(lambda: profile.predict(query))
     return report.Run(
         engine=held.engine,
         precision=held.precision,
@@ -73,14 +70,21 @@ def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) ->
         file_bytes=sum(file.bytes for file in held.files),
         load_ms=load_ms,
         adaptation=tuple(adaptations),
-        prediction=report.PredictionTime(
-            median_ms=round(statistics.median(times), 3),
-            p90_ms=times[math.ceil(0.9 * _TIMED) - 1],
-            runs=_TIMED,
-        ),
+        prediction=prediction,
         memory_before_mb=memory_before,
         peak_memory_mb=machine.peak_memory_mb(),
         parity=parity,
+    )
+
+
+def time_prediction(predict: Callable[[], object]) -> report.PredictionTime:
+    """The median and the nearest-rank 90th percentile, after some runs to warm up."""
+    times = [workload.milliseconds(predict) for _ in range(_WARM_UP + _TIMED)]
+    times = sorted(times[_WARM_UP:])
+    return report.PredictionTime(
+        median_ms=round(statistics.median(times), 3),
+        p90_ms=times[math.ceil(0.9 * _TIMED) - 1],
+        runs=_TIMED,
     )
 
 
