@@ -165,7 +165,7 @@ def test_write_that_runs_out_of_room_leaves_the_earlier_profile(bundle, profile,
     resource = pytest.importorskip("resource")
     profile.save(tmp_path / "p")
     newer, limit = bundle.adapt(photos, head="cosine"), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limit[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(newer.to_bytes()) // 2, limit[1]))
     try:
         with pytest.raises(StorageError):
             newer.save(tmp_path / "p")

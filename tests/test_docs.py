@@ -23,6 +23,7 @@ def workspace(bundle_path, tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_readme_examples(workspace, capsys):
     commands = [
         line.partition("#")[0].split() for line in "".join(blocks("README.md", "sh")).splitlines()

@@ -110,6 +110,7 @@ for count in (5, 50):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_does_not_grow_with_the_photos(bundle_path, tmp_path):
     Image.fromarray(pictures.stranger(256)).save(photo := tmp_path / "photo.png")

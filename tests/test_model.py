@@ -11,6 +11,7 @@ from tests.support import SMALL
 IMAGES = torch.rand(4, 3, 64, 64, generator=torch.Generator().manual_seed(0)) * 255
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["efficientnet_b0.ra_in1k", SMALL])
 @torch.no_grad()
 def test_new_model_is_timms_with_its_preprocessing(name):
@@ -23,6 +24,7 @@ def test_new_model_is_timms_with_its_preprocessing(name):
     torch.testing.assert_close(model(IMAGES).embeddings, expected, atol=1e-3, rtol=1e-3)
 
 
+@pytest.mark.slow
 @torch.no_grad()
 def test_new_blocks_leave_the_backbone_unchanged(model):
     fresh = Model(model.config, model.backbone_weights)
@@ -39,6 +41,7 @@ def test_queries_reuse_the_contexts_gammas_and_do_not_change_them(model):
     )
 
 
+@pytest.mark.slow
 def test_identity_follows_weights_and_size_but_not_defaults(model):
     resized, retuned = tiny_model(), tiny_model()
     resized.config = model.config.changed(size=96)

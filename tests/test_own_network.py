@@ -109,6 +109,7 @@ class CommonLayers(nn.Module):
         return nn.functional.normalize(self.last(pooled))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Using padding=")
 def test_common_layers_are_checked_in_core_ml(tmp_path):
     torch.manual_seed(0)
@@ -117,6 +118,7 @@ def test_common_layers_are_checked_in_core_ml(tmp_path):
     assert max(held.parity.errors.values()) < 1e-4
 
 
+@pytest.mark.slow
 def test_operator_that_an_exporter_lacks_is_named(tmp_path):
     network = Network(lambda self, x: usual(self, x).digamma())
     with pytest.raises(edge_case.EdgeCaseError, match=r"coreml exporter cannot .*digamma"):
@@ -128,6 +130,7 @@ def test_wrong_normalisation_is_refused(tmp_path):
         export_network(Network(usual), tmp_path / "b", mean=(0.5,))
 
 
+@pytest.mark.slow
 def test_example_exports_a_network_that_adapts(photos, tmp_path):
     python(ROOT / "export/own_network.py", tmp_path / "b")
     assert edge_case.load(tmp_path / "b").adapt(photos).gammas.std() > 0

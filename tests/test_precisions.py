@@ -44,6 +44,7 @@ def test_only_a_weight_on_the_grid_is_encoded_and_exactly(decades, seed, rows, k
     assert weights.encode(torch.randn(steps.shape, generator=random)) is None
 
 
+@pytest.mark.slow
 def test_core_ml_stores_a_layer_with_faint_filters_in_int8(photo_folder, tmp_path):
     torch.manual_seed(0)
     network = nn.Sequential(
@@ -93,6 +94,7 @@ def test_xnnpack_runs_all_but_the_casts_at_the_edges(exported):
     assert [sum(one.left_out.values()) for one in half.delegation.values()] == [6, 2]
 
 
+@pytest.mark.slow
 def test_int8_silu_is_one_table_and_close_at_any_magnitude():
     from executorch.backends.xnnpack.utils.quant_utils import is_tagged_as_implicit_q_dq
     from executorch.exir import to_edge_transform_and_lower
@@ -114,6 +116,7 @@ def test_int8_silu_is_one_table_and_close_at_any_magnitude():
     torch.testing.assert_close(y, torch.nn.functional.silu(x), rtol=0, atol=0.02)
 
 
+@pytest.mark.slow
 def test_fp16_is_given_every_pixel_value_exactly():
     from edge_case.export.backends import xnnpack
 
@@ -167,6 +170,7 @@ def test_gate_passes_the_model_itself_and_refuses_a_coarse_one(shared, model, mo
         gate.check("coarse", graphs(dynamic.rounded(model, [])))
 
 
+@pytest.mark.slow
 def test_refused_precision_writes_no_bundle(tmp_path, monkeypatch):
     data = write_classes(tmp_path / "data", pictures.generate(3, SIZE))
     recipe = ExportRecipe(to=("onnx",), size=SIZE, precision="fp16", data=data, episodes=2)

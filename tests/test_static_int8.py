@@ -184,6 +184,7 @@ def test_a_bundle_adapts_as_the_model_does(exported, engine, photos, queries):
     assert 0 < relative_error(embeddings, expected) < 0.15
 
 
+@pytest.mark.slow
 def test_core_ml_and_a_recipe_without_fixed_ranges_get_rounded_weights(photo_folder):
     model = plain()
     gate = accuracy.Gate(model, photo_folder, 2)
@@ -194,6 +195,7 @@ def test_core_ml_and_a_recipe_without_fixed_ranges_get_rounded_weights(photo_fol
     assert [isinstance(one.backbone, Int8Backbone) for one in models] == [True, False, False]
 
 
+@pytest.mark.slow
 def test_a_refusal_names_the_closer_int8(tmp_path, monkeypatch):
     data = write_classes(tmp_path / "data", pictures.generate(3, SIZE))
     recipe = ExportRecipe(to=("onnx",), precision="int8", data=data, episodes=2)

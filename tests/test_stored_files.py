@@ -69,6 +69,7 @@ def test_identity_that_stored_profiles_name(shared):
     assert identity == "7f01d67418ab5fa8db237d917a9c198ebac2c9f9e3adade10158cee227035761"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("checkpoint", "identity"),
     [
