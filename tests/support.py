@@ -13,6 +13,7 @@ import numpy as np
 import safetensors.numpy
 from PIL import Image
 
+import edge_case
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.heads import Examples
 from edge_case.runtime.storage import schema
@@ -22,6 +23,10 @@ SHARED = Path(os.environ.get("EDGE_CASE_SHARED", ROOT.parent / "shared")).resolv
 RELEASED = ROOT / "tests/stored/671300c"
 SIZE = 64
 SMALL = "mobilenetv3_small_100.lamb_in1k"
+
+
+def released_bundle(engine="onnx"):
+    return edge_case.load(RELEASED / "bundle", engine, threads=1)
 
 
 def examples_of(embeddings, classes):

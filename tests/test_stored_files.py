@@ -14,7 +14,7 @@ from edge_case.model import load_model
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.library.library_store import Store
 from edge_case.runtime.profiles import profile_file
-from tests.support import RELEASED, ROOT
+from tests.support import RELEASED, ROOT, released_bundle
 
 V1 = ROOT / "tests/stored/v1"
 EXPECTED = json.loads((RELEASED / "expected.json").read_text())
@@ -22,7 +22,7 @@ EXPECTED = json.loads((RELEASED / "expected.json").read_text())
 
 @pytest.fixture(params=["onnx", "executorch"])
 def released(request):
-    return edge_case.load(RELEASED / "bundle", request.param, threads=1)
+    return released_bundle(request.param)
 
 
 def test_released_profile_answers_as_it_did(released):

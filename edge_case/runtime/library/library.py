@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -30,7 +31,7 @@ from edge_case.runtime.library.library_index import (
     spelling,
     visible,
 )
-from edge_case.runtime.library.library_store import INDEX, Store
+from edge_case.runtime.library.library_store import Store
 from edge_case.runtime.photos.photo import Photo, load_pixels, load_square, resize
 from edge_case.runtime.profiles.classifier import Prediction
 from edge_case.runtime.profiles.profile import Profile
@@ -77,13 +78,14 @@ class Library:
         self._store = Store(Path(folder))
         if not recover:
             self._store.read_index()  # A library that is refused does not even get a lock file.
+        load = partial(self._load, progress, drop_damaged=drop_damaged, recover=recover)
         with ExitStack() as stack:
             try:
                 stack.enter_context(self._store.locked())
-            except StorageError:
-                self._state = self._undisturbed(lambda: self._load(progress, drop_damaged, recover))
+            except StorageError:  # It is read-only.
+                self._state = self._undisturbed(load)
             else:
-                self._state = self._load(progress, drop_damaged, recover, store=True)
+                self._state = load(is_locked=True)
 
     @property
     def profile(self) -> Profile | None:
@@ -170,47 +172,38 @@ class Library:
         state = self._state
         if state.stamp != self._store.stamp():
             # Without progress, whose callback may well be what is asking.
-            self._state = state = self._undisturbed(lambda: self._load(silent))
+            self._state = state = self._undisturbed(partial(self._load, silent))
         return state
 
     def _load(
         self,
         progress: Progress,
+        *,
         drop_damaged: bool = False,
         recover: bool = False,
-        *,
-        store: bool = False,
+        is_locked: bool = False,
     ) -> _State:
-        """The state on disk, adapted again if it needs to be. `store` needs the lock."""
-        if recover:
-            stamp = self._store.stamp()
-            index, found = recovery.recover(self._store)
-        else:
-            index = self._store.read_index()
-            stamp, found = index.stamp, index.objects
-        is_lost = recover and recovery.readable(self._store, INDEX) is None
+        """The state on disk, adapted again if need be. That is stored only under the lock."""
+        index, found, is_lost = recovery.survey(self._store, recover=recover)
         objects = recovery.checked(self._store, found, drop_damaged=drop_damaged)
-        stored = self._stored_profile(index)
-        as_stored = _State(stamp, index.objects, stored)
-        can_answer = not is_lost and found == index.objects and bool(stored or not visible(found))
+        stored = _State(index.stamp, index.objects, self._stored_profile(index))
+        has_profile = stored.profile is not None or not visible(index.objects)
+        can_answer = has_profile and not is_lost and found == index.objects
         if can_answer and objects == index.objects and index.version == FORMAT_VERSION:
-            return as_stored
+            return stored
         try:
             profile = self._adapt(objects, progress)
         except DamagedFile:
-            if can_answer:
-                return as_stored
+            if can_answer:  # A migration, or taking a photo back, can wait.
+                return stored
             raise
-        if store:
+        if is_locked:
             with suppress(StorageError):  # The disk is full or read-only: answer from memory.
                 if is_lost:
                     self._store.keep_damaged_index()
-                    stamp = b""
-                # The spare may be all that knows the recovered photos' labels.
-                stamp = self._store.commit(
-                    index, objects, _encoded(profile), keep_spare=recover
-                ).stamp
-        return _State(stamp, objects, profile)
+                    index = index._replace(stamp=self._store.stamp())
+                index = self._store.commit(index, objects, _encoded(profile), recovering=recover)
+        return _State(index.stamp, objects, profile)
 
     def _undisturbed(self, read: Callable[[], T]) -> T:
         """Read without the lock, and again if that failed while an edit was moving files."""
@@ -231,8 +224,8 @@ class Library:
 
     def _stored_profile(self, index: Index) -> Profile | None:
         """None if it cannot be used. The photos are the source, so nothing is lost with it."""
-        with suppress(ModelMismatch, DamagedFile, StorageError):
-            if index.profile and (path := self._store.find_whole(index.profile)):
+        for path in self._store.places(index.profile) if index.profile else ():
+            with suppress(ModelMismatch, DamagedFile, StorageError):
                 return self._bundle.load_profile(path)
         return None
 

@@ -73,12 +73,14 @@ class Store:
         except DamagedFile as error:
             raise DamagedFile(f"{error} {_RECOVER}") from error
 
+    def places(self, name: str) -> tuple[Path, ...]:
+        """Where to look for a file. An edit may move it into place after the first look."""
+        return self.folder / name, self._pending(name), self.folder / name
+
     def find_whole(self, name: str) -> Path | None:
         """Where a photo or profile is as it was stored, if anywhere."""
-        path = self.folder / name
-        with storage_errors("read", path):
-            # An edit may move it into place between the first look and the second.
-            return next(filter(_is_whole, (path, self._pending(name), path)), None)
+        with storage_errors("read", self.folder / name):
+            return next(filter(_is_whole, self.places(name)), None)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -109,18 +111,18 @@ class Store:
         return name
 
     def commit(
-        self, old: Index, objects: Objects, profile: bytes | None, *, keep_spare: bool = False
+        self, old: Index, objects: Objects, profile: bytes | None, *, recovering: bool = False
     ) -> Index:
         """Make these the library's objects and profile. Nothing after the commit can fail."""
         new = Index(objects, None if profile is None else self.put(profile, ".profile"))
         data = library_index.encode(new)
         with storage_errors("write to", self.folder):
-            if old.version == 1:
+            if old.version == 1 or recovering:
                 self._make_private()
             for name in old.files - new.files:
                 with suppress(FileNotFoundError):
                     (self.folder / name).replace(self._pending(name))
-            if not keep_spare:
+            if not recovering:  # The spare may be all that knows the recovered photos' labels.
                 (self.folder / SPARE).unlink(missing_ok=True)
             self._replace(INDEX, data)
         with suppress(EdgeCaseError, OSError):
@@ -173,8 +175,8 @@ class Store:
 
     def _make_private(self) -> None:
         """Version 1 left its files' permissions to the umask."""
-        for name in (folder_lock.FILE_NAME, *filter(_OURS.fullmatch, self.names())):
-            with suppress(PermissionError):  # It is another user's, or the disk has no modes.
+        for name in (folder_lock.FILE_NAME, DAMAGED, *filter(_OURS.fullmatch, self.names())):
+            with suppress(OSError):  # It is absent or another user's, or the disk has no modes.
                 (self.folder / name).chmod(0o600)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 from edge_case.runtime.errors import DamagedFile
 from edge_case.runtime.library.library_index import (
@@ -17,6 +18,17 @@ RECOVERED = "Recovered"
 """The label of the photos whose own label is lost."""
 
 
+class Survey(NamedTuple):
+    """What opening finds in a library's folder."""
+
+    basis: Index
+    """The index that was read."""
+    objects: Objects
+    """The index's, with any photos that were recovered."""
+    is_lost: bool
+    """Whether `basis` only stands in for one that is missing or damaged."""
+
+
 def checked(store: Store, objects: Objects, *, drop_damaged: bool = False) -> Objects:
     """Take back the photos that are whole again. With `drop_damaged`, set aside all others."""
 
@@ -28,29 +40,34 @@ def checked(store: Store, objects: Objects, *, drop_damaged: bool = False) -> Ob
     return {label: list(map(check, photos)) for label, photos in objects.items()}
 
 
-def readable(store: Store, name: str) -> Index | None:
-    """The index or its spare, unless it is lost or damaged."""
-    with suppress(DamagedFile):
-        return store.read_index(name)
-    return None
-
-
-def recover(store: Store) -> tuple[Index, Objects]:
-    """The best index that is left, and its objects with every whole photo that it does not name."""
-    spare = readable(store, SPARE)
-    index = readable(store, INDEX) or spare
-    # Without an index, nothing says that a pending photo was on its way out.
-    names = store.names() | store.pending() if index is None else store.names()
-    index, spare = index or Index({}), spare or Index({})
+def survey(store: Store, *, recover: bool) -> Survey:
+    """Read the index. With `recover`, make do without it, and add the photos that it lacks."""
+    if not recover:
+        stored = store.read_index()
+        return Survey(stored, stored.objects, is_lost=False)
+    stamp, whole, spare = store.stamp(), _readable(store, INDEX), _readable(store, SPARE)
+    index = whole or (spare or Index({}))._replace(stamp=stamp)
+    # With neither, nothing says that a pending photo was on its way out.
+    names = store.names() if whole or spare else store.names() | store.pending()
     strays = {
         name
         for name in names - index.files
         if re.fullmatch(PHOTO_NAME, name) and store.find_whole(name)
     }
-    found = [(label, one.file) for label, photos in spare.objects.items() for one in photos]
-    found += [(RECOVERED, name) for name in sorted(strays - spare.files)]
-    objects = {label: list(photos) for label, photos in index.objects.items()}
-    for label, name in found:
+    return Survey(index, _with(strays, index.objects, spare or Index({})), is_lost=whole is None)
+
+
+def _readable(store: Store, name: str) -> Index | None:
+    with suppress(DamagedFile):
+        return store.read_index(name)
+    return None
+
+
+def _with(strays: set[str], objects: Objects, spare: Index) -> Objects:
+    labelled = [(label, one.file) for label, photos in spare.objects.items() for one in photos]
+    labelled += [(RECOVERED, name) for name in sorted(strays - spare.files)]
+    merged = {label: list(photos) for label, photos in objects.items()}
+    for label, name in labelled:
         if name in strays:
-            objects.setdefault(spelling(objects, label), []).append(StoredPhoto(file=name))
-    return index, objects
+            merged.setdefault(spelling(merged, label), []).append(StoredPhoto(file=name))
+    return merged

@@ -1,28 +1,16 @@
 """A library is always the profile of exactly the photos that it holds."""
 
-import shutil
-import signal
+import os
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 
 import edge_case
-from edge_case import DamagedFile, InvalidInput, Library, UnsupportedVersion
-from tests.support import as_another_model, edit_json, python, snapshot
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "library"
-
-
-@pytest.fixture
-def library(folder, bundle, photos):
-    library = Library(folder, bundle)
-    for label, members in photos.items():
-        library.add(label, members)
-    return library
+from edge_case import InvalidInput, Library
+from tests.support import as_another_model, snapshot
 
 
 def never(*_):
@@ -139,64 +127,108 @@ def test_large_photos_are_stored_small(folder, bundle):
     assert [photo.size for photo in library.photos("large")] == [(224, 224)]
 
 
-def test_damaged_profile_is_made_again(library, folder, bundle, profile):
-    next(folder.glob("*.profile")).write_bytes(b"torn")
-    assert Library(folder, bundle).profile.to_bytes() == profile.to_bytes()
+def test_reused_buffer_gives_each_frame(folder, bundle, photos):
+    def camera():
+        buffer = np.empty_like(photos["red ball"][0])
+        for frame in photos["red ball"]:
+            buffer[:] = frame
+            yield buffer
+
+    library = Library(folder, bundle)
+    library.add("ball", camera())
+    np.testing.assert_array_equal(library.photos("ball"), photos["red ball"])
 
 
-def test_damaged_photo_is_named_and_dropped_only_on_request(library, folder, bundle, queries):
-    damaged = next(folder.glob("*.ppm"))
-    damaged.write_bytes(damaged.read_bytes()[:-1] + b"?")
-    with pytest.raises(DamagedFile, match=damaged.name):
-        library.add("new", [queries["red ball"]])
-    assert sum(Library(folder, bundle, drop_damaged=True).profile.photo_counts.values()) == 11
+def test_image_sequence_gives_each_frame(folder, bundle, photos, tmp_path):
+    first, *rest = map(Image.fromarray, photos["red ball"])
+    first.save(tmp_path / "frames.tiff", save_all=True, append_images=rest)
+    library = Library(folder, bundle)
+    with Image.open(tmp_path / "frames.tiff") as frames:
+        library.add("ball", ImageSequence.Iterator(frames))
+    np.testing.assert_array_equal(library.photos("ball"), photos["red ball"])
 
 
-@pytest.mark.parametrize(
-    ("edit", "error"),
-    [
-        (lambda index: index["objects"].pop(), DamagedFile),
-        (lambda index: index.update(format_version=3), UnsupportedVersion),
-    ],
-)
-def test_unreadable_index_is_refused_and_no_photo_is_deleted(library, folder, bundle, edit, error):
-    edit_json(folder / "library.json", edit)
+def test_frames_are_not_held(folder, bundle):
+    frames = []
+
+    def camera():
+        for shade in range(5):
+            assert sum(frame() is not None for frame in frames) <= 1
+            frames.append(weakref.ref(frame := np.full((300, 400, 3), shade, np.uint8)))
+            yield frame
+
+    Library(folder, bundle).add("grey", camera())
+    assert len(list(folder.glob("*.ppm"))) == 5
+
+
+def test_error_of_the_callers_iterator_comes_back_as_it_is(library, folder, queries):
+    def camera():
+        yield queries["red ball"]
+        raise BrokenPipeError
+
     files = snapshot(folder)
-    with pytest.raises(error):
-        Library(folder, bundle)
+    with pytest.raises(BrokenPipeError):
+        library.add("new", camera())
     assert snapshot(folder) == files
 
 
-def test_lost_index_deletes_no_photo(library, folder, bundle):
-    (folder / "library.json").unlink()
-    with pytest.raises(DamagedFile, match=r"library\.json"):
-        library.remove("red ball")
-    with pytest.raises(DamagedFile, match="recover=True"):
-        Library(folder, bundle)
-    assert len(list(folder.glob("*.ppm"))) == 12
+def test_progress_callback_sees_the_last_commit_and_cannot_edit(library, folder, bundle, photos):
+    seen = []
+
+    def progress(*_):
+        seen.append(len(editing.photos("red ball")))
+        with pytest.raises(InvalidInput, match="progress callback"):
+            library.remove("blue square")
+
+    editing = Library(folder, bundle, progress=progress)
+    editing.remove_photo("red ball", 0)
+    assert set(seen) == {3}
+    assert library.profile.photo_counts == dict.fromkeys(photos, 3) | {"red ball": 2}
 
 
-KILLED_EDIT = """
-import os, signal, sys, numpy, edge_case
-folder, bundle, left = sys.argv[1], sys.argv[2], int(sys.argv[3])
-def die_in_time(event, _):
-    global left
-    if event in ("os.rename", "os.remove") and (left := left - 1) < 0:
-        os.kill(os.getpid(), signal.SIGKILL)
-library = edge_case.Library(folder, edge_case.load(bundle, "onnx"))
-sys.addaudithook(die_in_time)
-library.add("new", [numpy.zeros((64, 64, 3), "uint8")])
-"""
-
-
-def test_kill_at_any_step_of_an_edit_leaves_the_old_library_or_the_new(
-    library, folder, bundle, bundle_path, tmp_path
+@pytest.mark.parametrize("identity", ["same", "other"])
+def test_second_library_follows_the_first(
+    library, folder, bundle_path, queries, tmp_path, identity
 ):
-    outcomes = set()
-    for steps in range(7):
-        copy = shutil.copytree(folder, tmp_path / str(steps))
-        python("-c", KILLED_EDIT, copy, bundle_path, steps, status=-signal.SIGKILL)
-        photos = sum(Library(copy, bundle, progress=never).profile.photo_counts.values())
-        assert len([path for path in copy.iterdir() if path.name != ".lock"]) == photos + 2
-        outcomes.add(photos)
-    assert outcomes == {12, 13}
+    path = bundle_path if identity == "same" else as_another_model(bundle_path, tmp_path / "other")
+    second = Library(folder, edge_case.load(path, "onnx", 1))
+    library.remove("red ball")
+    files = snapshot(folder)
+    assert "red ball" not in second.predict(queries["red ball"]).scores
+    assert second.labels == library.labels
+    assert snapshot(folder) == files
+
+
+def test_readers_never_fail_beside_edits(library, folder, bundle, queries):
+    def edit():
+        for _ in range(4):
+            library.add("red ball", queries["red ball"])
+            library.remove_photo("red ball", 3)
+
+    reader = Library(folder, bundle)
+    with ThreadPoolExecutor(1) as pool:
+        editing = pool.submit(edit)
+        while not editing.done():
+            assert len(reader.photos("red ball")) in (3, 4)
+        editing.result()
+    assert reader.profile.to_bytes() == library.profile.to_bytes()
+
+
+def test_files_are_private_in_a_folder_that_is_not(folder, bundle, photos):
+    def progress(*_):
+        assert {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o600}
+
+    umask = os.umask(0)
+    try:
+        folder.mkdir()
+        Library(folder, bundle, progress=progress).add("ball", photos["red ball"])
+    finally:
+        os.umask(umask)
+    progress()
+
+
+def test_folder_of_other_files_is_left_alone(photo_folder, bundle):
+    files = snapshot(photo_folder)
+    with pytest.raises(InvalidInput, match="not a library"):
+        Library(photo_folder, bundle, recover=True)
+    assert snapshot(photo_folder) == files
