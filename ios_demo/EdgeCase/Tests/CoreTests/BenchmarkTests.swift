@@ -66,7 +66,7 @@ final class BenchmarkTests: XCTestCase {
   }
 
   func testParityFailsWhenAnyOutputIsOff() async throws {
-    let reference = try ReferenceVectors(Fixtures.manifest(), folder: Fixtures.url("bundle"))
+    let reference = try Reference(Fixtures.manifest(), folder: Fixtures.url("bundle"))
     func check(_ graph: Graph, _ output: Int, times factor: Float) async throws -> ReferenceCheck {
       let engine = ShimEngine { if $0 == graph { $1[output] = $1[output].map { $0 * factor } } }
       return try await reference.check(Fixtures.bundle(engine: engine))

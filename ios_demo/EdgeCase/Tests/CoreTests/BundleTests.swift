@@ -93,10 +93,10 @@ final class BundleTests: XCTestCase {
     let text = try String(contentsOf: Fixtures.url("bundle/manifest.json"), encoding: .utf8)
       .replacingOccurrences(of: pattern, with: replacement, options: .regularExpression)
       .replacingOccurrences(
-        of: #""checksum": "\w+""#, with: #""checksum": "\#(SealedRecord.unsealed)""#,
+        of: #""checksum": "\w+""#, with: #""checksum": "\#(Schema.unsealed)""#,
         options: .regularExpression)
     let url = try scratch("manifest.json")
-    try SealedRecord.sealFile(Data(text.utf8)).write(to: url)
+    try Schema.sealFile(Data(text.utf8)).write(to: url)
     return try Manifest(folder: url.deletingLastPathComponent())
   }
 }

@@ -38,7 +38,7 @@ final class CoreMLSupportTests: XCTestCase {
     func compile(_ source: URL) throws -> URL {
       compiled.record(source.lastPathComponent)
       let result = try scratch()
-      try Disk.write(
+      try Atomic.write(
         Data(source.lastPathComponent.utf8), to: result.appendingPathComponent("model"))
       return result
     }

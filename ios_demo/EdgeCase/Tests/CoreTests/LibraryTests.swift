@@ -132,7 +132,7 @@ final class LibraryTests: XCTestCase {
     let first = try await Library(folder: folder, bundle: bundle)
     let second = try await Library(folder: folder, bundle: bundle)
     try await first.add("old", photos: photos)
-    let edits = try await FileLock.holding(folder.appendingPathComponent(".lock")) {
+    let edits = try await FolderLock.holding(folder.appendingPathComponent(".lock")) {
       let edits = zip(["a", "b", "c", "d"], [first, second, first, second]).map { label, library in
         Task { try await library.add(label, photos: photos) }
       }

@@ -65,13 +65,13 @@ final class PixelsTests: XCTestCase {
   }
 
   func testAReducedFileKeepsEnoughPixels() async throws {
-    XCTAssertEqual(ReducedScale.longSide(width: 4032, height: 3024, keeping: 336), 504)
+    XCTAssertEqual(Decoding.longSide(width: 4032, height: 3024, keeping: 336), 504)
     try await forSeeds(300) { random, note in
       let (width, height, wanted) = (
         random.int(1...5000), random.int(1...5000), random.int(48...1536)
       )
       let (short, long) = (min(width, height), max(width, height))
-      let reduced = ReducedScale.longSide(width: width, height: height, keeping: wanted)
+      let reduced = Decoding.longSide(width: width, height: height, keeping: wanted)
       XCTAssertLessThanOrEqual(reduced, long, note)
       XCTAssertGreaterThanOrEqual(short * reduced / long, min(short, wanted), note)
     }

@@ -6,7 +6,7 @@ final class ProfileFileTests: XCTestCase {
   func testAnyLabelsSurviveAProfileAndAnIndexByteForByte() async throws {
     let pieces = [
       "a", "Z", " ", "\"", "\\", "/", "\n", "\r\n", "\0", "\u{7F}", "é", "e\u{301}", "\u{212B}",
-      "\u{FEFF}", "\u{FB01}", "\u{FFFD}", "🔑", "\u{2028}", "鍵", "%s", SealedRecord.unsealed,
+      "\u{FEFF}", "\u{FB01}", "\u{FFFD}", "🔑", "\u{2028}", "鍵", "%s", Schema.unsealed,
     ]
     let (bundle, photos) = (try await Fixtures.bundle(), try Fixtures.noise(1))
     let index = try scratch()
@@ -24,9 +24,9 @@ final class ProfileFileTests: XCTestCase {
       XCTAssertEqual(try loaded.data(), try profile.data(), note)
       assertEqual(try await loaded.predict(photos[0]), try await profile.predict(photos[0]), note)
 
-      let objects = Dictionary(uniqueKeysWithValues: labels.map { ($0, [SealedRecord.unsealed]) })
-      try SealedRecord.library.encodeFile(LibraryIndex(objects: objects)).write(to: index)
-      let read = try SealedRecord.library.readFile(index, limit: .max) { try LibraryIndex($0) }
+      let objects = Dictionary(uniqueKeysWithValues: labels.map { ($0, [Schema.unsealed]) })
+      try Schema.library.encodeFile(LibraryIndex(objects: objects)).write(to: index)
+      let read = try Schema.library.readFile(index, limit: .max) { try LibraryIndex($0) }
       XCTAssertEqual(Set(read.objects.keys.map { Array($0.utf8) }), Set(expected), note)
     }
   }
@@ -55,12 +55,12 @@ final class ProfileFileTests: XCTestCase {
     var header = String(decoding: whole.dropFirst(8).prefix(length), as: UTF8.self)
     header.replaceSubrange(
       try XCTUnwrap(header.range(of: "[0-9a-f]{64}", options: .regularExpression)),
-      with: SealedRecord.unsealed)
+      with: Schema.unsealed)
     func load(_ header: String, extra: Data = Data()) async throws -> Profile {
       let data =
         withUnsafeBytes(of: UInt64(header.utf8.count)) { Data($0) } + Data(header.utf8)
         + whole.dropFirst(8 + length) + extra
-      return try await bundle.loadProfile(from: SealedRecord.seal(data, covering: data))
+      return try await bundle.loadProfile(from: Schema.seal(data, covering: data))
     }
     assertEqual(try await load(header).head, .cosine)
     await assertThrows("DamagedFile") { try await load(header, extra: Data([0])) }
@@ -114,7 +114,7 @@ final class ProfileFileTests: XCTestCase {
       120: "2f3d335432c70b580af0e8e1b3674a7c020d683aa5f73aaaedfdc55af904c21c",
     ]
     for (count, digest) in expected {
-      XCTAssertEqual(Digest.of(Data(repeating: UInt8(ascii: "a"), count: count)), digest)
+      XCTAssertEqual(Sha256.of(Data(repeating: UInt8(ascii: "a"), count: count)), digest)
     }
   }
 }

@@ -61,7 +61,7 @@ extension ModelBundle {
     let (labels, examples) = try last.examples()
     let classifier = try Classifier(
       fitting: settings.head, labels: labels, examples: examples, defaults: manifest.defaults)
-    let contents = ProfileContents(
+    let contents = ProfileData(
       model: manifest.identity, passes: settings.passes, strength: settings.strength,
       gammas: last.gammas, classifier: classifier)
     return Profile(contents, bundle: self)

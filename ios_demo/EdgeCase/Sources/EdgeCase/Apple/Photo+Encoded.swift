@@ -40,7 +40,7 @@ extension Photo {
       let options: [CFString: Any] = [
         kCGImageSourceCreateThumbnailFromImageAlways: true,
         kCGImageSourceThumbnailMaxPixelSize:
-          ReducedScale.longSide(width: width, height: height, keeping: shortSide),
+          Decoding.longSide(width: width, height: height, keeping: shortSide),
       ]
       guard let image = CGImageSourceCreateThumbnailAtIndex(source, index, options as CFDictionary)
       else { throw unreadable }

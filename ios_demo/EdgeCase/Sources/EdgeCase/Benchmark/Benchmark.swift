@@ -71,7 +71,7 @@ public struct Benchmark: Sendable {
     _ engine: any Engine, _ manifest: Manifest, stage: (String) -> Void
   ) async throws -> BenchmarkReport.Run {
     let format = try manifest.format(for: engine.name, precision: precision)
-    let reference = try ReferenceVectors(manifest, folder: folder)
+    let reference = try Reference(manifest, folder: folder)
     let thermalBefore = probe.thermalState
     let memoryBefore = try probe.memory().current
 
@@ -111,7 +111,7 @@ public struct Benchmark: Sendable {
   }
 
   private func load(
-    _ engine: any Engine, _ reference: ReferenceVectors
+    _ engine: any Engine, _ reference: Reference
   ) async throws -> (bundle: ModelBundle, parity: ReferenceCheck, ms: Double) {
     let start = probe.uptime
     let bundle = try await ModelBundle(folder: folder, engine: engine, precision: precision)

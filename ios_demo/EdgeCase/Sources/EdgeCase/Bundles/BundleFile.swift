@@ -23,7 +23,7 @@ public struct BundleFile: Sendable {
     guard Disk.exists(url) else { throw damage("is missing") }
     let size = try Disk.size(of: url)
     guard size == bytes else { throw damage("has \(size) bytes, not \(bytes)") }
-    guard try Digest.ofFile(url) == sha256 else {
+    guard try Sha256.ofFile(url) == sha256 else {
       throw damage("was altered: its SHA-256 hash is not the manifest's")
     }
     return url

@@ -25,7 +25,7 @@ public struct Manifest: Sendable {
       throw EdgeCaseError.invalidInput(
         "\(folder.path) is not a bundle: it has no \(Self.fileName). `edge-case export` makes one.")
     }
-    self = try SealedRecord.bundle.readFile(url, limit: Limits.manifestBytes) { try Manifest($0) }
+    self = try Schema.bundle.readFile(url, limit: Limits.manifestBytes) { try Manifest($0) }
   }
 
   /// The first format for `engine`, at `precision` if one is given.

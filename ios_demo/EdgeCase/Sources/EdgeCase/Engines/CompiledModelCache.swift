@@ -16,7 +16,7 @@ public struct CompiledModelCache: Sendable {
     if Disk.exists(kept) { return kept }
     let fresh = try await compile(files.url(of: graph))
     // The first move may be a copy between volumes, so only the second makes the model visible.
-    let draft = Disk.draft(beside: kept)
+    let draft = Atomic.draft(beside: kept)
     defer { for leftover in [fresh, draft] { try? FileManager.default.removeItem(at: leftover) } }
     try Disk.attempt("write", kept) {
       try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)

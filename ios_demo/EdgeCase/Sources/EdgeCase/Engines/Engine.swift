@@ -55,6 +55,6 @@ public struct ModelFiles: Sendable {
 
   /// A hash of the contents of `url(of:)`.
   func fingerprint(of graph: Graph) -> String {
-    Digest.of(Data(format.files(of: graph).map(\.sha256).joined().utf8))
+    Sha256.of(Data(format.files(of: graph).map(\.sha256).joined().utf8))
   }
 }

@@ -15,7 +15,7 @@ public enum HeadName: String, CaseIterable, Codable, Sendable {
     case .mahalanobisDiagonal: DiagonalMahalanobisHead(examples)
     case .cosine: CosineHead(directions: examples.meanRows().map(\.unit))
     case .euclidean: EuclideanHead(means: examples.meanRows())
-    case .linear: try AffineHead(softmaxRegression: examples)
+    case .linear: try AffineHead(linear: examples)
     }
   }
 
@@ -48,16 +48,4 @@ struct AffineHead: Head {
   }
 
   func scores(_ query: Vector) -> Vector { zip(weights, biases).map { $0.dot(query) + $1 } }
-}
-
-struct CosineHead: Head {
-  let directions: [Vector]
-
-  func scores(_ query: Vector) -> Vector { directions.map(query.unit.dot) }
-}
-
-struct EuclideanHead: Head {
-  let means: [Vector]
-
-  func scores(_ query: Vector) -> Vector { means.map { -query.minus($0).length } }
 }

@@ -20,7 +20,7 @@ extension LibraryIndex: Encodable {
     let listed = try fields.records("objects") { object in
       Object(
         label: try object.value("label"),
-        photos: try object.value("photos") { !$0.isEmpty && $0.allSatisfy { Digest.isValid($0) } })
+        photos: try object.value("photos") { !$0.isEmpty && $0.allSatisfy { Sha256.isValid($0) } })
     }
     _ = try Labels.storedInOrder(listed.map(\.label))
     objects = Dictionary(uniqueKeysWithValues: listed.map { ($0.label, $0.photos) })

@@ -25,7 +25,7 @@ struct LibraryStore {
         "\(folder.path) is not a library: it has files, but no \(Self.indexName). "
           + "A new library needs a new or empty folder.")
     }
-    try await FileLock.holding(lockURL) {
+    try await FolderLock.holding(lockURL) {
       // Another task may have been quicker.
       if !Disk.exists(indexURL) { try commit([:], profile: nil) }
     }
@@ -33,7 +33,7 @@ struct LibraryStore {
 
   /// Keeps other tasks and processes out, and afterwards deletes what nothing names.
   func locked<Result>(_ body: (LibraryIndex) async throws -> Result) async throws -> Result {
-    try await FileLock.holding(lockURL) {
+    try await FolderLock.holding(lockURL) {
       let index = try readIndex()
       let result: Result
       do {
@@ -51,7 +51,7 @@ struct LibraryStore {
   func commit(_ objects: LibraryIndex.Objects, profile: Data?) throws {
     let digest = try profile.map { try put($0, extension: Self.profileExtension) }
     let index = LibraryIndex(objects: objects, profile: digest)
-    try Disk.write(SealedRecord.library.encodeFile(index), to: indexURL)
+    try Atomic.write(Schema.library.encodeFile(index), to: indexURL)
   }
 
   /// Stores a photo, and returns its hash.
@@ -66,7 +66,7 @@ struct LibraryStore {
     let url = url(digest, extension: Self.photoExtension)
     guard Disk.exists(url), try Disk.size(of: url) <= Self.largestPhotoBytes else { return nil }
     let data = try Disk.read(url, limit: Self.largestPhotoBytes)
-    return Digest.of(data) == digest ? try? Pixels(ppm: data) : nil
+    return Sha256.of(data) == digest ? try? Pixels(ppm: data) : nil
   }
 
   func photo(_ digest: String, of label: String) throws -> Pixels {
@@ -86,8 +86,8 @@ struct LibraryStore {
   }
 
   private func put(_ data: Data, extension suffix: String) throws -> String {
-    let digest = Digest.of(data)
-    try Disk.write(data, to: url(digest, extension: suffix))
+    let digest = Sha256.of(data)
+    try Atomic.write(data, to: url(digest, extension: suffix))
     return digest
   }
 
@@ -95,7 +95,7 @@ struct LibraryStore {
     guard Disk.exists(indexURL) else {
       throw EdgeCaseError.damagedFile("\(indexURL.path) is missing.")
     }
-    return try SealedRecord.library.readFile(indexURL, limit: Limits.indexBytes) {
+    return try Schema.library.readFile(indexURL, limit: Limits.indexBytes) {
       try LibraryIndex($0)
     }
   }
@@ -113,9 +113,9 @@ struct LibraryStore {
       let stem = String(name.prefix(64))
       let isLeftover =
         switch name {
-        case "\(stem).\(Self.photoExtension)": Digest.isValid(stem) && !photos.contains(stem)
-        case "\(stem).\(Self.profileExtension)": Digest.isValid(stem) && stem != index.profile
-        default: name.hasPrefix(".") && name.hasSuffix(".\(Disk.draftExtension)")
+        case "\(stem).\(Self.photoExtension)": Sha256.isValid(stem) && !photos.contains(stem)
+        case "\(stem).\(Self.profileExtension)": Sha256.isValid(stem) && stem != index.profile
+        default: name.hasPrefix(".") && name.hasSuffix(".\(Atomic.draftExtension)")
         }
       guard isLeftover else { continue }
       let url = folder.appendingPathComponent(name)

@@ -25,7 +25,7 @@ struct CentreCrop {
 
   /// Resizes the rows and then the columns, and rounds to 8 bits after each, as Pillow does.
   func resized(to size: Int) -> Square {
-    let filter = BilinearFilter(from: side, to: size)
+    let filter = Resize(from: side, to: size)
     var row = [UInt8](repeating: 0, count: side * 3)
     var narrowed = [UInt8]()
     narrowed.reserveCapacity(side * size * 3)

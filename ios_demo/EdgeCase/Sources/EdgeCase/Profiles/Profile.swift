@@ -2,10 +2,10 @@ import Foundation
 
 /// What a bundle learned from one person's photos. It is immutable, and holds no pixels.
 public struct Profile: Sendable {
-  private let contents: ProfileContents
+  private let contents: ProfileData
   private let bundle: ModelBundle
 
-  init(_ contents: ProfileContents, bundle: ModelBundle) {
+  init(_ contents: ProfileData, bundle: ModelBundle) {
     self.contents = contents
     self.bundle = bundle
   }
@@ -44,6 +44,6 @@ public struct Profile: Sendable {
         "\(url.path) exists and is not an edge-case profile, so it was left alone. "
           + "Choose another path, or remove it.")
     }
-    try Disk.write(data(), to: url)
+    try Atomic.write(data(), to: url)
   }
 }

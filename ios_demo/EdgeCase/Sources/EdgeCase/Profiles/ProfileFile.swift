@@ -1,7 +1,7 @@
 import Foundation
 
 /// All that a profile holds.
-struct ProfileContents {
+struct ProfileData {
   let model: String
   let passes: Int
   let strength: Double
@@ -11,7 +11,7 @@ struct ProfileContents {
 
 /// The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it.
 enum ProfileFile {
-  static func encode(_ profile: ProfileContents) throws -> Data {
+  static func encode(_ profile: ProfileData) throws -> Data {
     let (classifier, examples) = (profile.classifier, profile.classifier.examples)
     let (photos, classes, length) = (examples.classes.count, examples.classCount, examples.length)
     var file = TensorFile()
@@ -24,15 +24,15 @@ enum ProfileFile {
       file.set("head_weight", head.weights.joined().map { Float($0) }, shape: [classes, length])
       file.set("head_bias", head.biases.map { Float($0) }, shape: [classes])
     }
-    let data = try file.encoded(record: SealedRecord.profile.encode(Header(of: profile)))
-    return SealedRecord.seal(data, covering: data)
+    let data = try file.encoded(record: Schema.profile.encode(Header(of: profile)))
+    return Schema.seal(data, covering: data)
   }
 
   /// Reads a profile that the model of `manifest` made.
-  static func decode(_ data: Data, for manifest: Manifest, source: String) throws -> ProfileContents
+  static func decode(_ data: Data, for manifest: Manifest, source: String) throws -> ProfileData
   {
     try Flaw.blaming(source) {
-      let header = try SealedRecord.profile.decode(
+      let header = try Schema.profile.decode(
         TensorFile.record(in: data), covering: data, source: source, Header.init(_:))
       guard header.model == manifest.identity else {
         throw EdgeCaseError.modelMismatch(
@@ -47,14 +47,14 @@ enum ProfileFile {
   static func isReplaceable(_ url: URL) throws -> Bool {
     guard try Disk.size(of: url) <= Limits.profileBytes else { return false }
     let data = try Disk.read(url, limit: Limits.profileBytes)
-    let format = Data("\"\(SealedRecord.profile.format)\"".utf8)
+    let format = Data("\"\(Schema.profile.format)\"".utf8)
     return data.isEmpty || (try? TensorFile.record(in: data))?.range(of: format) != nil
   }
 
   /// A checksum shows that a file is as written, not that its writer got it right.
   private static func contents(
     _ header: Header, _ file: TensorFile, _ lengths: VectorLengths
-  ) throws -> ProfileContents {
+  ) throws -> ProfileData {
     var file = file
     try Flaw.unless(
       Labels.storedInOrder(header.labels) == header.labels, "Its labels are out of order.")
@@ -85,7 +85,7 @@ enum ProfileFile {
       labels: header.labels, examples: examples, headName: header.head,
       head: try storedHead ?? header.head.fit(examples), logitScale: header.logitScale, radii: radii
     )
-    return ProfileContents(
+    return ProfileData(
       model: header.model, passes: header.passes, strength: header.strength,
       gammas: gammas, classifier: classifier)
   }
@@ -98,7 +98,7 @@ enum ProfileFile {
     let passes: Int
     let strength: Double
 
-    init(of profile: ProfileContents) {
+    init(of profile: ProfileData) {
       model = profile.model
       labels = profile.classifier.labels
       head = profile.classifier.headName

@@ -1,9 +1,7 @@
 import Foundation
 
-/// Reads with a limit, and writes that a kill or a full disk cannot leave half done.
+/// The file system, with errors that name the file.
 package enum Disk {
-  static let draftExtension = "partial"
-
   /// Reports the system's errors as a refusal that names the file.
   package static func attempt<Result>(
     _ action: String, _ url: URL, _ body: () throws -> Result
@@ -44,31 +42,6 @@ package enum Disk {
   static func read(_ url: URL, limit: Int) throws -> Data {
     try Limits.enforce(url.path, has: size(of: url), "bytes", limit: limit)
     return try attempt("read", url) { try Data(contentsOf: url) }
-  }
-
-  /// Replaces the file at `url` by `data`, entirely or not at all.
-  ///
-  /// `Data.write(options: .atomic)` would not do: a library must know the name of a draft that a
-  /// kill left behind, so that it can delete it.
-  static func write(_ data: Data, to url: URL) throws {
-    try attempt("write", url) {
-      let target = url.resolvingSymlinksInPath()  // Write through a symbolic link, not over it.
-      let draft = draft(beside: target)
-      try FileManager.default.createDirectory(
-        at: target.deletingLastPathComponent(), withIntermediateDirectories: true)
-      defer { unlink(draft.path) }
-      try data.write(to: draft, options: .withoutOverwriting)
-      let handle = try FileHandle(forWritingTo: draft)
-      try handle.synchronize()
-      try handle.close()
-      guard rename(draft.path, target.path) == 0 else { throw lastSystemError() }
-    }
-  }
-
-  /// A new name in the same folder, and so on the same volume, from which a rename is atomic.
-  package static func draft(beside url: URL) -> URL {
-    url.deletingLastPathComponent()
-      .appendingPathComponent(".\(UUID().uuidString).\(draftExtension)")
   }
 
   static func lastSystemError() -> NSError {

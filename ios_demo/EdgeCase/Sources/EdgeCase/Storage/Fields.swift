@@ -51,7 +51,7 @@ final class Fields {
   }
 
   func digest(_ key: String) throws -> String {
-    try value(key) { Digest.isValid($0) }
+    try value(key) { Sha256.isValid($0) }
   }
 
   func record<Record>(_ key: String, _ read: (Fields) throws -> Record) throws -> Record {

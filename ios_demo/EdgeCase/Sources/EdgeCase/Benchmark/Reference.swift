@@ -19,7 +19,7 @@ public struct ReferenceCheck: Encodable, Sendable {
 }
 
 /// A bundle's reference file: each graph's inputs, and what PyTorch gave for them.
-struct ReferenceVectors {
+struct Reference {
   private struct Call {
     let graph: Graph
     let inputs: [[Float]]

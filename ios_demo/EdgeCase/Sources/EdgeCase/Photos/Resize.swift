@@ -2,7 +2,7 @@
 ///
 /// Core Graphics and vImage filter differently, so the model would see other pixels on a phone than
 /// it did in training and evaluation.
-struct BilinearFilter {
+struct Resize {
   /// The input pixels that make one output pixel.
   private struct Window {
     let start: Int

@@ -1,5 +1,5 @@
 /// How small a file may be decoded. A 12-megapixel photo then takes 1 MB and not 48.
-enum ReducedScale {
+enum Decoding {
   /// The long side after halving as often as the short side keeps `shortSide` pixels.
   ///
   /// Powers of two are what a JPEG decoder gives for free, and what Python uses.

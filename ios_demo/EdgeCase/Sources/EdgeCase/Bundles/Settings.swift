@@ -1,3 +1,22 @@
+/// How a model adapts unless the caller says otherwise.
+public struct Defaults: Sendable {
+  public let head: HeadName
+  public let passes: Int
+  /// 1 is the published method, and 0 the frozen backbone.
+  public let strength: Double
+
+  let mahalanobisScale: Double
+  let unknown: Unknown
+
+  init(_ fields: Fields) throws {
+    head = try fields.value("head")
+    passes = try fields.value("passes") { (1...Limits.passes).contains($0) }
+    strength = try fields.value("strength") { (0...1).contains($0) }
+    mahalanobisScale = try fields.positive("mahalanobis_scale")
+    unknown = try fields.record("unknown", Unknown.init)
+  }
+}
+
 /// How to adapt. What is left nil is taken from the bundle's ``Defaults``.
 public struct AdaptationOptions: Sendable {
   public var head: HeadName?
@@ -11,18 +30,6 @@ public struct AdaptationOptions: Sendable {
     self.passes = passes
     self.strength = strength
   }
-}
-
-/// How far an adaptation has come, in runs of the context graph.
-public struct AdaptationProgress: Equatable, Sendable {
-  /// Called after each run, on any thread.
-  public typealias Handler = @Sendable (AdaptationProgress) -> Void
-
-  public let done: Int
-  /// While photos are still arriving, this counts those that have.
-  public let total: Int
-
-  public var fraction: Double { Double(done) / Double(total) }
 }
 
 /// Options that are checked and complete.

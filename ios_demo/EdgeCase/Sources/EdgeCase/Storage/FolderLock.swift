@@ -2,7 +2,7 @@ import Foundation
 
 /// An exclusive `flock`, the lock that Python takes. It keeps out other tasks and other processes,
 /// and the system releases it when its holder is killed.
-enum FileLock {
+enum FolderLock {
   private static let retryInterval = Duration.milliseconds(10)
 
   static func holding<Result>(_ url: URL, _ body: () async throws -> Result) async throws -> Result

@@ -2,7 +2,7 @@
 import Foundation
 
 /// SHA-256 (FIPS 180-4) with CryptoKit's interface, for Linux, where Foundation has no hashes.
-struct PortableSHA256 {
+struct PortableSha256 {
   private static let blockSize = 64
   private static let roundConstants: [UInt32] = [
     0x428A_2F98, 0x7137_4491, 0xB5C0_FBCF, 0xE9B5_DBA5, 0x3956_C25B, 0x59F1_11F1, 0x923F_82A4,

@@ -3,11 +3,11 @@ import Foundation
 #if canImport(CryptoKit)
 import CryptoKit
 #else
-private typealias SHA256 = PortableSHA256
+private typealias SHA256 = PortableSha256
 #endif
 
 /// SHA-256 hashes, in lower-case hex.
-enum Digest {
+enum Sha256 {
   static func of(_ data: Data) -> String {
     var hasher = SHA256()
     hasher.update(data: data)

@@ -1,10 +1,10 @@
 import Foundation
 
 /// What the stored records have in common: a format, a version and a checksum.
-struct SealedRecord {
-  static let bundle = SealedRecord(kind: "bundle", version: 1)
-  static let profile = SealedRecord(kind: "profile", version: 1)
-  static let library = SealedRecord(kind: "library", version: 1)
+struct Schema {
+  static let bundle = Schema(kind: "bundle", version: 1)
+  static let profile = Schema(kind: "profile", version: 1)
+  static let library = Schema(kind: "library", version: 1)
 
   /// What stands in place of a checksum while the checksum is computed.
   static let unsealed = String(repeating: "0", count: 64)
@@ -32,7 +32,7 @@ struct SealedRecord {
       return (try fields.digest("checksum"), try read(fields))
     }
     let original = Self.replacingFirst(checksum, with: Self.unsealed, in: covered)
-    try Flaw.unless(Digest.of(original) == checksum, "Its checksum does not match.")
+    try Flaw.unless(Sha256.of(original) == checksum, "Its checksum does not match.")
     return record
   }
 
@@ -67,7 +67,7 @@ struct SealedRecord {
   }
 
   static func seal(_ data: Data, covering covered: Data) -> Data {
-    replacingFirst(unsealed, with: Digest.of(covered), in: data)
+    replacingFirst(unsealed, with: Sha256.of(covered), in: data)
   }
 
   private static func replacingFirst(_ old: String, with new: String, in data: Data) -> Data {
@@ -85,14 +85,14 @@ struct SealedRecord {
 }
 
 private struct Envelope<Record: Encodable>: Encodable {
-  let seal: SealedRecord
+  let seal: Schema
   let record: Record
 
   private enum CodingKeys: CodingKey { case checksum, format, formatVersion }
 
   func encode(to encoder: any Encoder) throws {
     var container = encoder.container(keyedBy: CodingKeys.self)
-    try container.encode(SealedRecord.unsealed, forKey: .checksum)
+    try container.encode(Schema.unsealed, forKey: .checksum)
     try container.encode(seal.format, forKey: .format)
     try container.encode(seal.version, forKey: .formatVersion)
     try record.encode(to: encoder)

@@ -10,7 +10,7 @@ extension AffineHead {
   ///
   /// The seed is fixed, so the result is too. The batches are not NumPy's, so it is close to
   /// Python's and not equal to it.
-  init(softmaxRegression examples: Examples) throws {
+  init(linear examples: Examples) throws {
     let inputs = examples.embeddingRows().map { $0 + [1] }
     let zeros = Array(repeating: Vector.zeros(examples.length + 1), count: examples.classCount)
     var weights = zeros

@@ -3,7 +3,7 @@
 /// A softmax is sure of itself even on something it has never seen, so this goes by distance. Each
 /// class gets a radius around its mean from how far its own photos lie apart. With few photos that
 /// says little, so a class leans on the whole context, and the context on the model's constant.
-struct UnknownRule {
+struct Unknown {
   private static let widestSpread = 0.99
 
   private let priorSpread: Double
