@@ -12,6 +12,7 @@ let package = Package(
     .target(name: "ShimEngine", dependencies: ["EdgeCase"], path: "Tests/ShimEngine"),
     .executableTarget(
       name: "edit-until-killed", dependencies: ["ShimEngine"], path: "Tests/edit-until-killed"),
+    .executableTarget(name: "hold-lock", path: "Tests/hold-lock"),
     .testTarget(
       name: "CoreTests", dependencies: ["ShimEngine"],
       // The tests need the package optimised. Optimising them too would only slow the build.

@@ -14,7 +14,7 @@ final class ObjectsModel {
 
   struct Problem {
     let message: String
-    /// Whether opening again without the damaged photos may help.
+    /// Whether opening again with `repair` may help.
     var isDamage = false
   }
 
@@ -49,12 +49,13 @@ final class ObjectsModel {
     self.folder = folder
   }
 
-  func open(dropDamaged: Bool = false) async {
+  /// - Parameter repair: Set damaged photos aside, and take back those that the index has lost.
+  func open(repair: Bool = false) async {
     await perform { [self] progress in
       let bundle = if let loaded = self.bundle { loaded } else { try await loadBundle() }
       self.bundle = bundle
       library = try await Library(
-        folder: folder(), bundle: bundle, dropDamaged: dropDamaged, progress: progress)
+        folder: folder(), bundle: bundle, dropDamaged: repair, recover: repair, progress: progress)
       isOpen = true
     }
   }

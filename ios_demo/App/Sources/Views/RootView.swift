@@ -28,9 +28,7 @@ struct RootView: View {
     .alert("That did not work", isPresented: $model.problem.isPresent, presenting: model.problem) {
       problem in
       if problem.isDamage {
-        Button("Remove damaged photos", role: .destructive) {
-          Task { await model.open(dropDamaged: true) }
-        }
+        Button("Repair") { Task { await model.open(repair: true) } }
       }
       Button("OK", role: .cancel) {}
     } message: { problem in

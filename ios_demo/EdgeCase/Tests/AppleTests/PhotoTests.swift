@@ -9,7 +9,8 @@ import XCTest
 /// Apple's decoders against the portable preprocessing, which Linux checks against Python.
 final class PhotoTests: XCTestCase {
   func testAFilesOrientationIsApplied() throws {
-    let rgba = (0..<6 * 4).flatMap { [UInt8($0 * 10), UInt8(250 - $0 * 10), 7, 255] as [UInt8] }
+    let levels = (0..<24).map { UInt8($0 * 10) }
+    let rgba = levels.flatMap { (level: UInt8) -> [UInt8] in [level, 250 - level, 7, 255] }
     for orientation in Orientation.allCases {
       let data = NSMutableData()
       let file = try XCTUnwrap(

@@ -32,6 +32,20 @@ final class AdaptationTests: XCTestCase {
     }
   }
 
+  func testASequenceMayReuseOneBuffer() async throws {
+    let bundle = try await Fixtures.bundle()
+    assertEqual(
+      try await bundle.adapt(["a": Fixtures.frames(1, 2, 3), "b": Fixtures.frames(4, 5)]).data(),
+      try await bundle.adapt(["a": Fixtures.noise(1, 2, 3), "b": Fixtures.noise(4, 5)]).data())
+  }
+
+  func testASequenceWithoutEndStopsAtTheLimit() async throws {
+    let endless = sequence(first: try Fixtures.noise(1)[0]) { $0 }
+    await assertThrows("LimitExceeded", saying: "10001") {
+      try Context.map(endless, of: "a", after: 9_000, in: "The context") { $0 }
+    }
+  }
+
   func testOptionsAndProgress() async throws {
     let seen = Recorder<AdaptationProgress>()
     let profile = try await Fixtures.bundle().adapt(
@@ -92,7 +106,7 @@ final class AdaptationTests: XCTestCase {
   func testAnEnginesFaultsAreRefused() async throws {
     let faults: [(String, ShimEngine.Observer)] = [
       ("'photo_means' is not finite", { _, outputs in outputs[1][0] = .nan }),
-      ("lengths", { _, outputs in outputs[0].removeLast() }),
+      ("'gammas' of the manifest's length", { _, outputs in outputs[0].removeLast() }),
       ("The context graph failed", { _, _ in throw CocoaError(.featureUnsupported) }),
     ]
     for (message, fault) in faults {

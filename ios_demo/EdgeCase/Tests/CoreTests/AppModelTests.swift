@@ -44,7 +44,7 @@ final class AppModelTests: XCTestCase, @unchecked Sendable {
     XCTAssertEqual(model.problem?.isDamage, true)
     XCTAssertEqual(model.lesson?.photos.count, 1)
 
-    await model.open(dropDamaged: true)
+    await model.open(repair: true)
     await model.learn()
     XCTAssertTrue(model.objects.contains(ObjectsModel.Object(label: "new", photoCount: 1)))
   }

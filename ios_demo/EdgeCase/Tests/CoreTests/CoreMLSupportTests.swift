@@ -55,7 +55,39 @@ final class CoreMLSupportTests: XCTestCase {
       return try compile(source)
     }
     XCTAssertEqual(compiled.values.count, 4)
-    XCTAssertEqual(try snapshot(cache.folder).count, 2)
+    XCTAssertEqual(try FileManager.default.contentsOfDirectory(atPath: cache.folder.path).count, 2)
+  }
+
+  func testADamagedCompiledModelIsCompiledAgain() async throws {
+    let (cache, packages) = (CompiledModelCache(folder: try scratch()), try files(.coreml))
+    let whole = ["weights/weight.bin": Data([1, 2]), "model.mil": Data()]
+    func compiled() async throws -> URL {
+      try await cache.compiled(.context, of: packages) { _ in
+        let result = try scratch()
+        for (path, data) in whole {
+          try Atomic.write(data, to: result.appendingPathComponent(path))
+        }
+        return result
+      }
+    }
+    try await Data([1, 3]).write(to: compiled().appendingPathComponent("weights/weight.bin"))
+    assertEqual(try await snapshot(compiled()), whole)
+    try await FileManager.default.removeItem(at: compiled().appendingPathComponent("model.mil"))
+    assertEqual(try await snapshot(compiled()), whole)
+  }
+
+  func testOnlyTheCheckedFilesAreCompiled() async throws {
+    let (folder, manifest) = (try scratchCopy(of: "bundle"), try Fixtures.manifest())
+    let format = try manifest.format(for: .coreml)
+    let package = folder.appendingPathComponent(format.entries.context.path)
+    let checked = try snapshot(package)
+    try Data([1]).write(to: package.appendingPathComponent("unlisted"))
+    let files = try ModelFiles(verifying: format, of: manifest, in: folder)
+    try Data([1]).write(to: package.appendingPathComponent("Manifest.json"))
+    let compiled = try await CompiledModelCache(folder: scratch()).compiled(.context, of: files) {
+      $0
+    }
+    XCTAssertEqual(try snapshot(compiled), checked)
   }
 
   func testGraphsInOneFileShareACompiledModel() throws {

@@ -48,10 +48,18 @@ struct Fixtures: Decodable {
     let distance: Double
   }
 
+  struct Extended: Decodable {
+    let kind: String
+    let path: String
+    let error: String?
+    let feature: String?
+  }
+
   let context: [Entry]
   let queries: [Entry]
   let damaged: [Damaged]
   let variants: [Variant]
+  let extended: [Extended]
 
   init() throws {
     let decoder = JSONDecoder()
@@ -82,6 +90,15 @@ struct Fixtures: Decodable {
 
   static func noise(_ seeds: Int...) throws -> [Photo] {
     try seeds.map { Photo(try GeneratedPhotos.pixels(seed: $0, side: 40)) }
+  }
+
+  /// The noise photos of `seeds` as a camera loop gives them: each in the one buffer.
+  static func frames(_ seeds: Int...) -> some Sequence<Photo> {
+    let buffer = Recorder<Int>()
+    return seeds.lazy.map { seed in
+      buffer.record(seed)
+      return Photo { _ in try GeneratedPhotos.pixels(seed: buffer.values.last ?? 0, side: 40) }
+    }
   }
 
   private static func url(_ path: String, in variable: String) throws -> URL {

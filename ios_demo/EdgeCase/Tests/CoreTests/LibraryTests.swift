@@ -32,8 +32,8 @@ final class LibraryTests: XCTestCase {
         }
         if isValid { try await edit() } else { await assertThrows("InvalidInput", note, edit) }
         assertEqual(await library.profile?.photoCounts ?? [:], expected.mapValues(\.count), note)
-        // The lock, the index, the profile and each distinct photo.
-        let files = 2 + min(1, expected.count) + Set(expected.values.joined()).count
+        // The lock, the index, its spare, the profile and each distinct photo.
+        let files = 3 + min(1, expected.count) + Set(expected.values.joined()).count
         XCTAssertEqual(try snapshot(folder).count, files, note)
       }
       let context = try expected.mapValues { try $0.flatMap { try Fixtures.noise($0) } }
@@ -69,39 +69,6 @@ final class LibraryTests: XCTestCase {
     try await assertOpens(adapting: true)
   }
 
-  func testItSurvivesAKillInMidEdit() async throws {
-    let (folder, bundle) = (try scratch(), try await Fixtures.bundle())
-    try await Library(folder: folder, bundle: bundle).add("old", photos: Fixtures.noise(1))
-    let (before, arguments) = (
-      try snapshot(folder), [try Fixtures.url("bundle").path, folder.path]
-    )
-    func reopen(after process: Process) async throws -> Library {
-      process.waitUntilExit()
-      XCTAssertEqual(process.terminationStatus, SIGKILL)
-      return try await Library(folder: folder, bundle: bundle) { _ in XCTFail("It adapted again.") }
-    }
-
-    for run in [1, 2 * bundle.manifest.defaults.passes] {
-      let (process, output) = try launch("edit-until-killed", arguments + ["\(run)"])
-      _ = try output.readToEnd()
-      XCTAssertEqual(try snapshot(folder).count, before.count + 1, "The new photo was written.")
-      try Data([1]).write(to: folder.appendingPathComponent(".draft.partial"))
-      _ = try await reopen(after: process)
-      XCTAssertEqual(try snapshot(folder), before)
-    }
-
-    // Wherever these kills land, the library must be as it was before or after an edit.
-    try await forSeeds(8) { random, note in
-      let (process, output) = try launch("edit-until-killed", arguments)
-      XCTAssertFalse(output.availableData.isEmpty)
-      try await Task.sleep(for: .microseconds(random.int(0...150_000)))
-      kill(process.processIdentifier, SIGKILL)
-      let library = try await reopen(after: process)
-      if await library.labels == ["new", "old"] { try await library.remove("new") }
-      XCTAssertEqual(try snapshot(folder), before, note)
-    }
-  }
-
   func testAFailedOrCancelledEditChangesNothing() async throws {
     let folder = try scratch()
     let library = try await Library(folder: folder, bundle: Fixtures.bundle())
@@ -125,57 +92,33 @@ final class LibraryTests: XCTestCase {
     assertEqual(await library.labels, ["old"])
   }
 
-  func testEditsWaitTheirTurnWhileTheOldProfileAnswers() async throws {
-    let (folder, bundle, photos) = (
-      try scratch(), try await Fixtures.bundle(), try Fixtures.noise(1)
-    )
-    let first = try await Library(folder: folder, bundle: bundle)
-    let second = try await Library(folder: folder, bundle: bundle)
-    try await first.add("old", photos: photos)
-    let edits = try await FolderLock.holding(folder.appendingPathComponent(".lock")) {
-      let edits = zip(["a", "b", "c", "d"], [first, second, first, second]).map { label, library in
-        Task { try await library.add(label, photos: photos) }
-      }
-      assertEqual(try await first.predict(photos[0]).scores, ["old": 1])
-      edits[3].cancel()
-      await assertThrows("CancellationError") { try await edits[3].value }
-      return edits.prefix(3)
+  func testEveryFileIsPrivateWhateverTheFolderAndTheUmask() async throws {
+    let (folder, mask) = (try scratch(), umask(0))
+    defer { umask(mask) }
+    try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: false)
+    let library = try await TaughtLibrary(in: folder).library
+    try await library.add("c", photos: Fixtures.noise(4)) { _ in
+      XCTAssertEqual(try? modes(in: folder), [0o600])
     }
-    for edit in edits { try await edit.value }
-    assertEqual(try await Library(folder: folder, bundle: bundle).labels, ["a", "b", "c", "old"])
+    XCTAssertEqual(try modes(in: folder), [0o600])
   }
 
-  func testADamagedPhotoIsAnErrorUntilItIsDropped() async throws {
-    let (folder, bundle) = (try scratch(), try await Fixtures.bundle())
-    let library = try await Library(folder: folder, bundle: bundle)
-    try await library.add("a", photos: Fixtures.noise(1))
-    let damaged = try file(ending: ".ppm", in: folder)
-    try await library.add("a", photos: Fixtures.noise(2))
-    try (Data(contentsOf: damaged).dropLast(2) + [1, 2]).write(to: damaged)
-    await assertThrows("DamagedFile", saying: "dropDamaged") {
-      try await library.rename("a", to: "b")
-    }
-    let repaired = try await Library(folder: folder, bundle: bundle, dropDamaged: true)
-    assertEqual(try await repaired.photos(of: "a"), [try GeneratedPhotos.pixels(seed: 2, side: 40)])
+  func testASequenceMayReuseOneBuffer() async throws {
+    let library = try await Library(folder: scratch(), bundle: Fixtures.bundle())
+    try await library.add("a", photos: Fixtures.frames(1, 2, 3))
+    assertEqual(
+      try await library.photos(of: "a"),
+      try [1, 2, 3].map { try GeneratedPhotos.pixels(seed: $0, side: 40) })
   }
 
-  func testItDeletesNothingWhenItCannotReadItsIndex() async throws {
-    let (folder, bundle) = (try scratchCopy(of: "library"), try await Fixtures.bundle())
-    let index = folder.appendingPathComponent("library.json")
-    let text = try String(contentsOf: index, encoding: .utf8)
-    for (contents, error) in [
-      (text.replacingOccurrences(of: "mug", with: "jug"), "DamagedFile"),
-      (text.replacingOccurrences(of: "version\": 1", with: "version\": 2"), "UnsupportedVersion"),
-      (nil, "InvalidInput"),
-    ] {
-      try FileManager.default.removeItem(at: index)
-      try contents?.write(to: index, atomically: false, encoding: .utf8)
-      let before = try snapshot(folder)
-      await assertThrows(error) {
-        try await Library(folder: folder, bundle: bundle, dropDamaged: true)
-      }
-      XCTAssertEqual(try snapshot(folder), before)
-    }
+  func testTheChecksumCoversTheSpacesInALabelAndNoOthers() async throws {
+    let taught = try await TaughtLibrary(in: scratch())
+    try await taught.library.rename("b", to: #"\" red mug"#)
+    let text = try String(contentsOf: taught.index, encoding: .utf8)
+    try Data(text.replacingOccurrences(of: "\n", with: "\r\n\t ").utf8).write(to: taught.index)
+    assertEqual(try await taught.reopen().labels, [#"\" red mug"#, "a"])
+    try Data(text.replacingOccurrences(of: "red mug", with: "redmug").utf8).write(to: taught.index)
+    await assertThrows("DamagedFile", saying: "checksum") { try await taught.reopen() }
   }
 
   private func file(ending suffix: String, in folder: URL) throws -> URL {

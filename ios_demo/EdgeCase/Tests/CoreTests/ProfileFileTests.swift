@@ -9,7 +9,6 @@ final class ProfileFileTests: XCTestCase {
       "\u{FEFF}", "\u{FB01}", "\u{FFFD}", "🔑", "\u{2028}", "鍵", "%s", Schema.unsealed,
     ]
     let (bundle, photos) = (try await Fixtures.bundle(), try Fixtures.noise(1))
-    let index = try scratch()
     try await forSeeds(40) { random, note in
       let labels = Set(
         (0..<4).map { _ in (0..<random.int(1...4)).map { _ in random.pick(pieces) }.joined() + "x" }
@@ -24,9 +23,10 @@ final class ProfileFileTests: XCTestCase {
       XCTAssertEqual(try loaded.data(), try profile.data(), note)
       assertEqual(try await loaded.predict(photos[0]), try await profile.predict(photos[0]), note)
 
-      let objects = Dictionary(uniqueKeysWithValues: labels.map { ($0, [Schema.unsealed]) })
-      try Schema.library.encodeFile(LibraryIndex(objects: objects)).write(to: index)
-      let read = try Schema.library.readFile(index, limit: .max) { try LibraryIndex($0) }
+      let stored = [StoredPhoto(file: "\(Schema.unsealed).ppm")]
+      let objects = Dictionary(uniqueKeysWithValues: labels.map { ($0, stored) })
+      let index = try LibraryIndex.schema.encodeFile(LibraryIndex(objects: objects, profile: nil))
+      let read: LibraryIndex = try LibraryIndex.schema.decodeFile(index, source: "The index")
       XCTAssertEqual(Set(read.objects.keys.map { Array($0.utf8) }), Set(expected), note)
     }
   }

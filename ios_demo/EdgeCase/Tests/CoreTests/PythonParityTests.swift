@@ -80,6 +80,33 @@ final class PythonParityTests: XCTestCase {
     }
   }
 
+  func testWhatALaterReleaseAddsIsPassedOverUnlessItIsRequired() async throws {
+    let (fixtures, bundle) = (try Fixtures(), try await Fixtures.bundle())
+    XCTAssertEqual(Set(fixtures.extended.map(\.kind)), ["bundle", "profile", "library"])
+    func open(_ kind: String, _ path: String) async throws -> Profile? {
+      switch kind {
+      case "bundle": try await Fixtures.bundle(path).adapt(fixtures.classes())
+      case "profile": try await bundle.loadProfile(from: Fixtures.url(path))
+      default:
+        try await Library(folder: scratchCopy(of: path), bundle: bundle) { _ in
+          XCTFail("It adapted again.")
+        }
+        .profile
+      }
+    }
+    let defaultProfile = "profiles/\(bundle.manifest.defaults.head.rawValue).profile"
+    for one in fixtures.extended {
+      if let error = one.error {
+        await assertThrows(error, saying: one.feature, one.path) {
+          try await open(one.kind, one.path) as Any
+        }
+      } else {
+        let original = try await open(one.kind, one.kind == "profile" ? defaultProfile : one.kind)
+        assertEqual(try await open(one.kind, one.path)?.data(), try XCTUnwrap(original).data())
+      }
+    }
+  }
+
   func testALibraryStoresTheSamePhotosAsPythons() async throws {
     let folder = try Fixtures.written("library")
     let library = try await Library(folder: folder, bundle: Fixtures.bundle())

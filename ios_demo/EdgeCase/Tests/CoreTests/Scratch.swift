@@ -11,7 +11,7 @@ extension XCTestCase {
   }
 
   func scratchCopy(of fixture: String) throws -> URL {
-    let copy = try scratch(fixture)
+    let copy = try scratch()
     try FileManager.default.copyItem(at: Fixtures.url(fixture), to: copy)
     return copy
   }

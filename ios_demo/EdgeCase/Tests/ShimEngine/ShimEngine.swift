@@ -26,7 +26,8 @@ private final class ShimGraphs: LoadedGraphs {
     OpaquePointer, UnsafePointer<CChar>, UnsafePointer<Float>, Int, UnsafeMutablePointer<Float>, Int
   ) -> Int32
 
-  private let files: ModelFiles
+  private let format: Format
+  private let signatures: PerGraph<Signature>
   private let observer: ShimEngine.Observer
   private let close: Close
   private let execute: Run
@@ -42,7 +43,7 @@ private final class ShimGraphs: LoadedGraphs {
     guard let module = open(files.url(of: .context).path) else {
       throw EdgeCaseError.engineFailure("ExecuTorch cannot load \(files.url(of: .context).path).")
     }
-    self.files = files
+    (format, signatures) = (files.format, files.signatures)
     self.observer = observer
     self.module = module
     close = unsafeBitCast(dlsym(library, "shim_close"), to: Close.self)
@@ -52,10 +53,10 @@ private final class ShimGraphs: LoadedGraphs {
   deinit { close(module) }
 
   func run(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
-    let lengths = files.signatures[graph].outputs.map { $0.shape.reduce(1, *) }
+    let lengths = signatures[graph].outputs.map { $0.shape.reduce(1, *) }
     let (input, count) = (inputs.flatMap { $0 }, lengths.reduce(0, +))
     var output = [Float](repeating: 0, count: count)
-    let method = files.function(of: graph) ?? "forward"
+    let method = format.entries[graph].function ?? "forward"
     let status = execute(module, method, input, input.count, &output, count)
     guard status == 0 else { throw EdgeCaseError.engineFailure("ExecuTorch gave error \(status).") }
     var rest = output[...]

@@ -18,7 +18,7 @@ enum Context {
     let classes = try Labels.inOrder(photos.keys).map { (label: $0, photos: photos[$0] ?? []) }
     let counts = classes.map(\.photos.count)
     try checkCount(counts.reduce(0, +))
-    for (label, photos) in classes { try checkClass(label, photos) }
+    if let empty = classes.first(where: \.photos.isEmpty) { throw noPhotos(of: empty.label) }
     return (0..<counts.reduce(0, max)).flatMap { turn in
       classes.filter { turn < $0.photos.count }
         .map { LabelledPhoto(label: $0.label, photo: $0.photos[turn]) }
@@ -30,10 +30,28 @@ enum Context {
     try Limits.enforce("The context", has: photos, "photos", limit: Limits.photos)
   }
 
-  static func checkClass(_ label: String, _ photos: [Photo]) throws {
-    try Labels.check(label)
-    guard !photos.isEmpty else {
-      throw EdgeCaseError.invalidInput("The class \(label.debugDescription) has no photos.")
+  /// Reduces each photo of a class before it asks for the next, and stops at the limit.
+  ///
+  /// - Parameter held: How many photos `owner` has already.
+  static func map<Reduced>(
+    _ photos: some Sequence<Photo>, of label: String, after held: Int, in owner: String,
+    _ reduce: (Photo) throws -> Reduced
+  ) throws -> [Reduced] {
+    func enforceLimit(adding count: Int) throws {
+      let total = held + min(count, .max - held)
+      try Limits.enforce(owner, has: total, "photos", limit: Limits.photos)
     }
+    try enforceLimit(adding: photos.underestimatedCount)
+    var reduced: [Reduced] = []
+    for photo in photos {
+      try enforceLimit(adding: reduced.count + 1)
+      reduced.append(try reduce(photo))
+    }
+    guard !reduced.isEmpty else { throw noPhotos(of: label) }
+    return reduced
+  }
+
+  private static func noPhotos(of label: String) -> EdgeCaseError {
+    .invalidInput("The class \(label.debugDescription) has no photos.")
   }
 }

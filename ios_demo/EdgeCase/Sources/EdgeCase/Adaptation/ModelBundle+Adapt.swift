@@ -10,6 +10,26 @@ extension ModelBundle {
     return try await finish(after: first, over: context, settings, progress)
   }
 
+  /// Learns from sequences that can be read only once, or that reuse one buffer.
+  ///
+  /// Each photo is reduced to the model's size before the next is asked for.
+  public func adapt(
+    _ photos: [String: some Sequence<Photo>], options: AdaptationOptions = AdaptationOptions(),
+    progress: AdaptationProgress.Handler? = nil
+  ) async throws -> Profile {
+    _ = try AdaptationSettings(options, defaults: manifest.defaults)
+    var held: [String: [Photo]] = [:]
+    for label in try Labels.inOrder(photos.keys) {
+      let count = held.values.joined().count
+      held[label] = try photos[label].map { sequence in
+        try Context.map(sequence, of: label, after: count, in: "The context") {
+          try $0.square(side: manifest.imageSize).photo()
+        }
+      }
+    }
+    return try await adapt(held, options: options, progress: progress)
+  }
+
   /// Learns from photos as they are taken, and returns when the sequence ends.
   ///
   /// The first pass runs on each photo as it arrives, so only the later ones are left to wait for.

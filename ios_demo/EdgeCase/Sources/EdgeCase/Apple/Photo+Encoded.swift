@@ -37,11 +37,15 @@ extension Photo {
       else { throw unreadable }
       try Pixels.checkArea(width: width, height: height)
 
-      let options: [CFString: Any] = [
+      var options: [CFString: Any] = [
         kCGImageSourceCreateThumbnailFromImageAlways: true,
         kCGImageSourceThumbnailMaxPixelSize:
           Decoding.longSide(width: width, height: height, keeping: shortSide),
       ]
+      if #available(iOS 17, macOS 14, *) {
+        // An HDR photo is tone-mapped as a viewer would show it, and not clipped.
+        options[kCGImageSourceDecodeRequest] = kCGImageSourceDecodeToSDR
+      }
       guard let image = CGImageSourceCreateThumbnailAtIndex(source, index, options as CFDictionary)
       else { throw unreadable }
       // Viewers show a photo as stored if its tag is absent or is not one of the eight.

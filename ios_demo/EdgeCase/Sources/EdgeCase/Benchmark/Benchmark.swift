@@ -70,16 +70,16 @@ public struct Benchmark: Sendable {
   private func measure(
     _ engine: any Engine, _ manifest: Manifest, stage: (String) -> Void
   ) async throws -> BenchmarkReport.Run {
-    let format = try manifest.format(for: engine.name, precision: precision)
+    let format = try manifest.format(for: engine.name, precision: precision, in: folder)
     let reference = try Reference(manifest, folder: folder)
     let thermalBefore = probe.thermalState
     let memoryBefore = try probe.memory().current
 
     // An empty cache of its own makes the first load compile, and leaves the app's cache alone.
-    let scratch = FileManager.default.temporaryDirectory.appendingPathComponent(UUID().uuidString)
-    defer { try? FileManager.default.removeItem(at: scratch) }
+    let scratch = try ScratchFolder()
+    defer { withExtendedLifetime(scratch) {} }
     var compiling = engine as? any CompilingEngine
-    compiling?.cache = CompiledModelCache(folder: scratch)
+    compiling?.cache = CompiledModelCache(folder: scratch.url.appendingPathComponent("cache"))
     var firstLoadMs: Double?
     if let compiling {
       stage("compiling")

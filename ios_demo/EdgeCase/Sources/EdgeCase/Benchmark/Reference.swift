@@ -29,21 +29,21 @@ struct Reference {
   private let calls: [Call]
 
   init(_ manifest: Manifest, folder: URL) throws {
-    let url = try manifest.reference.verified(in: folder)
-    let data = try Disk.read(url, limit: Limits.profileBytes)
-    calls = try Flaw.blaming(url.path) {
-      var file = try TensorFile.decode(data)
+    let data = try manifest.reference.read(in: folder)
+    calls = try Flaw.blaming(folder.appendingPathComponent(manifest.reference.path).path) {
+      let file = try TensorFile.decode(data)
       let side = manifest.imageSize
-      let image = Square(side: side, rgb: try file.take("image", shape: [side, side, 3])).planes
+      let image = Square(side: side, rgb: try file.values("image", shape: [side, side, 3])).planes
       return try Graph.allCases.map { graph in
-        func vector(_ tensor: TensorInfo) throws -> [Float] {
-          try file.takeFinite("\(graph).\(tensor.name)", shape: [tensor.count])
+        func vector(_ name: String, among tensors: [TensorInfo]) throws -> [Float] {
+          try file.finite("\(graph).\(name)", shape: [tensors[name]?.count ?? 0])
         }
         let signature = manifest.graphs[graph]
-        return Call(
-          graph: graph,
-          inputs: try [image] + signature.inputs.dropFirst().map(vector),
-          outputs: try signature.outputs.map(vector))
+        let vectors = try graph.inputNames.dropFirst().map {
+          try vector($0, among: signature.inputs)
+        }
+        let outputs = try graph.outputNames.map { try vector($0, among: signature.outputs) }
+        return Call(graph: graph, inputs: [image] + vectors, outputs: outputs)
       }
     }
   }

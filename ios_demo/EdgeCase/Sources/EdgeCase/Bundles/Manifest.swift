@@ -2,21 +2,26 @@ import Foundation
 
 /// A bundle's checked `manifest.json`: all that an SDK needs to know of it.
 public struct Manifest: Sendable {
-  package static let fileName = "manifest.json"
+  static let schema = Schema(kind: "bundle", version: 2)
+
+  private static let fileName = "manifest.json"
 
   /// A hash of the source model. It survives a new export, engine or precision.
-  public let identity: String
-  public let backbone: String
-  public let adapter: String
+  public var identity: String { contents.model.identity }
+  public var backbone: String { contents.model.backbone }
+  public var adapter: String { contents.model.adapter }
   /// The side of the square that the graphs take, in pixels.
-  public let imageSize: Int
-  public let graphs: PerGraph<Signature>
-  public let defaults: Defaults
-  public let formats: [Format]
+  public var imageSize: Int { contents.preprocessing.size }
+  public var graphs: PerGraph<Signature> { contents.graphs }
+  public var defaults: Defaults { contents.defaults }
+  /// Those whose engine and precision this release knows.
+  public var formats: [Format] { contents.formats.compactMap(\.known) }
   /// Inputs and the PyTorch model's outputs, for checking parity on a phone.
-  public let reference: BundleFile
+  public var reference: BundleFile { contents.reference }
 
-  let lengths: VectorLengths
+  var lengths: VectorLengths { VectorLengths(graphs.context) }
+
+  private let contents: Contents
 
   /// Reads the manifest of the bundle in `folder`. The model files are not looked at.
   public init(folder: URL) throws {
@@ -25,39 +30,60 @@ public struct Manifest: Sendable {
       throw EdgeCaseError.invalidInput(
         "\(folder.path) is not a bundle: it has no \(Self.fileName). `edge-case export` makes one.")
     }
-    self = try Schema.bundle.readFile(url, limit: Limits.manifestBytes) { try Manifest($0) }
+    contents = try Self.schema.decodeFile(
+      Disk.read(url, limit: Limits.manifestBytes), source: url.path)
   }
 
   /// The first format for `engine`, at `precision` if one is given.
-  public func format(for engine: EngineName, precision: Precision? = nil) throws -> Format {
-    let found = formats.first { $0.engine == engine && $0.precision == precision ?? $0.precision }
-    guard let found else {
+  ///
+  /// - Parameter folder: A copy of the bundle. Formats that it has files of come first.
+  public func format(
+    for engine: EngineName, precision: Precision? = nil, in folder: URL? = nil
+  ) throws -> Format {
+    let found = formats.filter { $0.engine == engine && $0.precision == precision ?? $0.precision }
+    guard let first = found.first else {
       let wanted = [engine.rawValue, precision?.rawValue].compactMap { $0 }.joined(separator: " ")
       let held = formats.map { "\($0.engine) \($0.precision)" }.joined(separator: ", ")
       throw EdgeCaseError.engineUnavailable(
-        "The bundle has no \(wanted) format, only: \(held). Export it with `--to \(engine)`.")
+        "The bundle has no \(wanted) format, only: \(held.isEmpty ? "a later release's" : held). "
+          + "Export it with `--to \(engine)`.")
     }
-    return found
+    guard let folder else { return first }
+    return found.first { $0.files.contains { $0.isPresent(in: folder) } } ?? first
+  }
+}
+
+private struct Contents: Record {
+  struct Model: Decodable {
+    let identity: String
+    let backbone: String
+    let adapter: String
   }
 
-  private init(_ fields: Fields) throws {
-    (identity, backbone, adapter) = try fields.record("model") { model in
-      let _: [(String, Int)] = try model.records("sites") {
-        (try $0.value("name"), try $0.positive("channels"))
-      }
-      return (try model.digest("identity"), try model.value("backbone"), try model.value("adapter"))
-    }
-    imageSize = try fields.record("preprocessing") { steps in
-      try steps.require("color", toBe: "srgb")
-      try steps.require("crop", toBe: "center-square")
-      try steps.require("filter", toBe: "bilinear-antialiased")
-      return try steps.value("size") { Limits.imageSizes.contains($0) }
-    }
-    graphs = try fields.record("graphs") { try PerGraph($0, Signature.init) }
-    lengths = try VectorLengths(graphs, imageSize: imageSize)
-    defaults = try fields.record("defaults", Defaults.init)
-    formats = try fields.records("formats", Format.init)
-    reference = try fields.record("reference", BundleFile.init)
+  struct Preprocessing: Decodable {
+    let size: Int
+    let color: String
+    let crop: String
+    let filter: String
+  }
+
+  let model: Model
+  let preprocessing: Preprocessing
+  let graphs: PerGraph<Signature>
+  let defaults: Defaults
+  let formats: [ListedFormat]
+  let reference: BundleFile
+
+  func validate() throws {
+    try Flaw.unless(Sha256.isValid(model.identity), key: "model.identity")
+    try Flaw.unless(Limits.imageSizes.contains(preprocessing.size), key: "preprocessing.size")
+    try Flaw.unless(preprocessing.color == "srgb", key: "preprocessing.color")
+    try Flaw.unless(preprocessing.crop == "center-square", key: "preprocessing.crop")
+    try Flaw.unless(preprocessing.filter == "bilinear-antialiased", key: "preprocessing.filter")
+    try graphs.validate(imageSize: preprocessing.size)
+    try defaults.validate()
     try Flaw.unless(!formats.isEmpty, "It lists no formats.")
+    for format in formats { try format.known?.validate() }
+    try reference.validate()
   }
 }

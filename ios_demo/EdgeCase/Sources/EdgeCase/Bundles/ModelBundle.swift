@@ -11,13 +11,15 @@ public struct ModelBundle: Sendable {
 
   let graphs: Graphs
 
-  /// Checks the bundle in `folder` against its hashes, and loads it.
+  /// Checks the bundle in `folder` against its hashes, and loads it. Once this returns, the
+  /// folder may be changed or deleted.
   ///
-  /// - Parameter precision: By default, that of the first format for the engine.
+  /// - Parameter precision: By default, that of the engine's first format that the folder has.
   public init(folder: URL, engine: any Engine, precision: Precision? = nil) async throws {
     manifest = try Manifest(folder: folder)
-    format = try manifest.format(for: engine.name, precision: precision)
+    format = try manifest.format(for: engine.name, precision: precision, in: folder)
     let files = try ModelFiles(verifying: format, of: manifest, in: folder)
+    defer { withExtendedLifetime(files) {} }
     do {
       graphs = Graphs(try await engine.load(files), signatures: manifest.graphs)
     } catch {

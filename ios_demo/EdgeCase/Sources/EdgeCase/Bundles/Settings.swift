@@ -1,5 +1,10 @@
 /// How a model adapts unless the caller says otherwise.
-public struct Defaults: Sendable {
+public struct Defaults: Decodable, Sendable {
+  private enum CodingKeys: String, CodingKey {
+    case head, passes, strength, unknown
+    case mahalanobisScale = "mahalanobis_scale"
+  }
+
   public let head: HeadName
   public let passes: Int
   /// 1 is the published method, and 0 the frozen backbone.
@@ -8,12 +13,11 @@ public struct Defaults: Sendable {
   let mahalanobisScale: Double
   let unknown: Unknown
 
-  init(_ fields: Fields) throws {
-    head = try fields.value("head")
-    passes = try fields.value("passes") { (1...Limits.passes).contains($0) }
-    strength = try fields.value("strength") { (0...1).contains($0) }
-    mahalanobisScale = try fields.positive("mahalanobis_scale")
-    unknown = try fields.record("unknown", Unknown.init)
+  func validate() throws {
+    try Flaw.unless((1...Limits.passes).contains(passes), key: "defaults.passes")
+    try Flaw.unless((0...1).contains(strength), key: "defaults.strength")
+    try Flaw.unless(mahalanobisScale > 0, key: "defaults.mahalanobis_scale")
+    try Flaw.unless(unknown.isValid, key: "defaults.unknown")
   }
 }
 

@@ -1,5 +1,3 @@
-import Foundation
-
 /// A runtime, with its settings, that can load one of a bundle's formats.
 public protocol Engine: Sendable {
   /// The format that it reads.
@@ -14,7 +12,8 @@ public protocol Engine: Sendable {
 public protocol LoadedGraphs {
   /// Runs a graph on flat, contiguous tensors in the order of its ``Signature``.
   ///
-  /// The outputs must be copies, since a runtime may overwrite its own at the next call.
+  /// The outputs must be copies, since a runtime may overwrite its own at the next call. One that
+  /// is not float32 is left empty.
   func run(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]]
 }
 
@@ -27,34 +26,4 @@ public protocol CompilingEngine: Engine {
 
   /// The share of the operations planned for the Neural Engine, or nil if the system does not say.
   func neuralEngineShare(_ files: ModelFiles) async throws -> Double?
-}
-
-/// One format's files, checked against their hashes so that a native runtime can trust them.
-public struct ModelFiles: Sendable {
-  public let format: Format
-  public let signatures: PerGraph<Signature>
-  private let folder: URL
-
-  init(verifying format: Format, of manifest: Manifest, in folder: URL) throws {
-    for file in format.files {
-      try Task.checkCancellation()
-      try file.verified(in: folder)
-    }
-    self.format = format
-    self.signatures = manifest.graphs
-    self.folder = folder
-  }
-
-  /// The file or package that holds a graph. Both graphs may be in one.
-  public func url(of graph: Graph) -> URL {
-    folder.appendingPathComponent(format.entries[graph].path)
-  }
-
-  /// The graph's method or function there, if it holds several.
-  public func function(of graph: Graph) -> String? { format.entries[graph].function }
-
-  /// A hash of the contents of `url(of:)`.
-  func fingerprint(of graph: Graph) -> String {
-    Sha256.of(Data(format.files(of: graph).map(\.sha256).joined().utf8))
-  }
 }

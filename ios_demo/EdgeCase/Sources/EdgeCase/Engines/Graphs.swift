@@ -34,31 +34,34 @@ actor Graphs {
     try runFinite(.inference, inputs: [image, gammas])[0]
   }
 
-  /// Outputs of the right number and lengths, finite or not.
+  /// Outputs of the right lengths, finite or not. The tensors are in the order of `graph`'s names.
   func run(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
     try Task.checkCancellation()
     guard let loaded else { throw EdgeCaseError.closed }
+    let signature = signatures[graph]
+    let named = Dictionary(uniqueKeysWithValues: zip(graph.inputNames, inputs))
     let outputs: [[Float]]
     do {
-      outputs = try loaded.run(graph, inputs: inputs)
+      outputs = try loaded.run(graph, inputs: signature.inputs.compactMap { named[$0.name] })
     } catch {
       throw EdgeCaseError.wrapping(
         error, as: EdgeCaseError.engineFailure, "The \(graph) graph failed")
     }
-    let (found, expected) = (outputs.map(\.count), signatures[graph].outputs.map(\.count))
-    guard found == expected else {
-      throw EdgeCaseError.engineFailure(
-        "The \(graph) graph gave outputs of the lengths \(found), not \(expected).")
+    return try graph.outputNames.map { name in
+      let found = zip(signature.outputs, outputs).first { $0.0.name == name }
+      guard let (tensor, values) = found, values.count == tensor.count else {
+        throw EdgeCaseError.engineFailure(
+          "The \(graph) graph gave no float32 '\(name)' of the manifest's length.")
+      }
+      return values
     }
-    return outputs
   }
 
   private func runFinite(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
     let outputs = try run(graph, inputs: inputs)
-    for (tensor, output) in zip(signatures[graph].outputs, outputs)
-    where !output.allSatisfy(\.isFinite) {
+    for (name, output) in zip(graph.outputNames, outputs) where !output.allSatisfy(\.isFinite) {
       throw EdgeCaseError.engineFailure(
-        "The \(graph) graph's '\(tensor.name)' is not finite. "
+        "The \(graph) graph's '\(name)' is not finite. "
           + "If the bundle is fp16, the model overflows: export it at fp32.")
     }
     return outputs

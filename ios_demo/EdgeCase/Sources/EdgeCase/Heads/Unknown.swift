@@ -3,7 +3,14 @@
 /// A softmax is sure of itself even on something it has never seen, so this goes by distance. Each
 /// class gets a radius around its mean from how far its own photos lie apart. With few photos that
 /// says little, so a class leans on the whole context, and the context on the model's constant.
-struct Unknown {
+struct Unknown: Decodable {
+  private enum CodingKeys: String, CodingKey {
+    case margin, offset
+    case priorSpread = "prior_spread"
+    case priorWeight = "prior_weight"
+    case pooledWeight = "pooled_weight"
+  }
+
   private static let widestSpread = 0.99
 
   private let priorSpread: Double
@@ -12,12 +19,9 @@ struct Unknown {
   private let margin: Double
   private let offset: Double
 
-  init(_ fields: Fields) throws {
-    priorSpread = try fields.value("prior_spread") { $0 > 0 && $0 < 1 }
-    priorWeight = try fields.positive("prior_weight")
-    pooledWeight = try fields.positive("pooled_weight")
-    margin = try fields.value("margin") { $0 >= 0 }
-    offset = try fields.positive("offset")
+  var isValid: Bool {
+    [priorSpread, 1 - priorSpread, priorWeight, pooledWeight, offset].allSatisfy { $0 > 0 }
+      && margin >= 0
   }
 
   /// For each class, the cosine distance from its mean within which a query is known.

@@ -1,38 +1,128 @@
 /// What a library holds: its `library.json`.
 struct LibraryIndex {
-  /// The hashes of each label's photos, in the order added.
-  typealias Objects = [String: [String]]
+  static let schema = Schema(kind: "library", version: 2)
 
-  var objects: Objects = [:]
-  /// The hash of the profile, which only an empty library lacks.
-  var profile: String?
+  /// Each label's photos, in the order added.
+  typealias Objects = [String: [StoredPhoto]]
+
+  let objects: Objects
+  /// The hash of the profile, if one could be stored.
+  let profile: String?
+  /// That of the file which this was read from.
+  var version = schema.version
+
+  var profileFile: String? { profile.map { "\($0).\(LibraryStore.profileExtension)" } }
+
+  /// The photos and the profile that it names.
+  var files: Set<String> {
+    Set(objects.values.joined().map(\.file) + [profileFile].compactMap { $0 })
+  }
 }
 
-extension LibraryIndex: Encodable {
-  private struct Object: Encodable {
-    let label: String
-    let photos: [String]
+/// One of an object's photos.
+struct StoredPhoto: Equatable {
+  /// Named by the hash of its bytes.
+  let file: String
+  /// Left out of the profile and of the object's photos until its file is whole again.
+  var isSetAside = false
+}
+
+extension LibraryIndex.Objects {
+  /// The files of the photos that are not set aside, for each object that has any.
+  var visible: [String: [String]] {
+    mapValues { $0.filter { !$0.isSetAside }.map(\.file) }.filter { !$0.value.isEmpty }
   }
 
-  private enum CodingKeys: CodingKey { case objects, profile }
+  /// The files of an object that must exist.
+  func files(of label: String) throws -> [String] {
+    try Labels.check(label)
+    guard let files = visible[label] else { throw Self.unknown(label) }
+    return files
+  }
 
-  init(_ fields: Fields) throws {
-    let listed = try fields.records("objects") { object in
-      Object(
-        label: try object.value("label"),
-        photos: try object.value("photos") { !$0.isEmpty && $0.allSatisfy { Sha256.isValid($0) } })
+  /// Removes an object that must exist, even if all its photos are set aside.
+  @discardableResult
+  mutating func take(_ label: String) throws -> [StoredPhoto] {
+    try Labels.check(label)
+    guard let photos = removeValue(forKey: label) else { throw Self.unknown(label) }
+    return photos
+  }
+
+  /// Removes `files(of: label)[index]`, and with the last of those the object.
+  mutating func removePhoto(of label: String, at index: Int) throws {
+    let count = try files(of: label).count
+    guard (0..<count).contains(index) else {
+      throw EdgeCaseError.invalidInput(
+        "\(label.debugDescription) has photos 0 to \(count - 1), and no photo \(index).")
     }
+    var photos = self[label] ?? []
+    photos.remove(at: photos.indices.filter { !photos[$0].isSetAside }[index])
+    self[label] = count == 1 ? nil : photos
+  }
+
+  private static func unknown(_ label: String) -> EdgeCaseError {
+    .invalidInput("The library has no object called \(label.debugDescription).")
+  }
+}
+
+extension LibraryIndex: Record, Encodable {
+  private struct Object: Codable {
+    let label: String
+    let photos: [StoredPhoto]
+  }
+
+  private enum CodingKeys: String, CodingKey {
+    case objects, profile
+    case version = "format_version"
+  }
+
+  init(from decoder: any Decoder) throws {
+    let keys = try decoder.container(keyedBy: CodingKeys.self)
+    let listed = try keys.decode([Object].self, forKey: .objects)
     _ = try Labels.storedInOrder(listed.map(\.label))
     objects = Dictionary(uniqueKeysWithValues: listed.map { ($0.label, $0.photos) })
-    profile = try fields.has("profile") ? fields.digest("profile") : nil
+    profile = try keys.decodeIfPresent(String.self, forKey: .profile)
+    version = try keys.decode(Int.self, forKey: .version)
+  }
+
+  func validate() throws {
+    for photos in objects.values {
+      let isValid = !photos.isEmpty && photos.allSatisfy { LibraryStore.isPhoto($0.file) }
+      try Flaw.unless(isValid, key: "objects.photos")
+    }
+    try Flaw.unless(profile.map { Sha256.isValid($0) } ?? true, key: "profile")
   }
 
   func encode(to encoder: any Encoder) throws {
     let listed = try Labels.inOrder(objects.keys).map {
       Object(label: $0, photos: objects[$0] ?? [])
     }
-    var container = encoder.container(keyedBy: CodingKeys.self)
-    try container.encode(listed, forKey: .objects)
-    try container.encode(profile, forKey: .profile)  // As null where there is none.
+    var keys = encoder.container(keyedBy: CodingKeys.self)
+    try keys.encode(listed, forKey: .objects)
+    try keys.encode(profile, forKey: .profile)  // As null where there is none.
+  }
+}
+
+extension StoredPhoto: Codable {
+  private enum CodingKeys: String, CodingKey {
+    case file
+    case isSetAside = "set_aside"
+  }
+
+  init(from decoder: any Decoder) throws {
+    // Version 1 has bare hashes.
+    if let hash = try? decoder.singleValueContainer().decode(String.self) {
+      file = "\(hash).ppm"
+    } else {
+      let keys = try decoder.container(keyedBy: CodingKeys.self)
+      file = try keys.decode(String.self, forKey: .file)
+      isSetAside = try keys.decodeIfPresent(Bool.self, forKey: .isSetAside) ?? false
+    }
+  }
+
+  func encode(to encoder: any Encoder) throws {
+    var keys = encoder.container(keyedBy: CodingKeys.self)
+    try keys.encode(file, forKey: .file)
+    if isSetAside { try keys.encode(true, forKey: .isSetAside) }
   }
 }

@@ -1,125 +1,129 @@
 import Foundation
 
-/// A library's folder. `docs/formats.md` describes it.
+/// A library's folder, and how to read it. `docs/formats.md` describes it.
 ///
-/// Photos and profiles are named by their hash and never change. Replacing the index is thus the one
-/// step that commits an edit, and a kill before or after it leaves only files that nothing names.
-/// All calls but the initialiser belong inside `locked`.
+/// Photos and profiles are named by their hash and never change. A file that an edit is adding or
+/// removing goes by its *pending* name, so reading needs no lock.
 struct LibraryStore {
-  private static let indexName = "library.json"
-  private static let (photoExtension, profileExtension) = ("ppm", "profile")
+  static let (indexName, spareName) = ("library.json", "library.spare.json")
+  static let damagedName = "library.damaged.json"
+  static let profileExtension = "profile"
+
+  private static let pendingSuffix = ".pending"
   private static let largestPhotoBytes = 4 << 20  // A square of the largest size, with room.
+  private static let headBytes = 128
 
-  private let folder: URL
+  let folder: URL
 
-  private var indexURL: URL { folder.appendingPathComponent(Self.indexName) }
-  private var lockURL: URL { folder.appendingPathComponent(".lock") }
+  static func isPhoto(_ name: String) -> Bool { isHashed(name, ["ppm", "jpg"]) }
 
-  init(folder: URL) async throws {
-    self.folder = folder.absoluteURL
-    try Disk.createPrivateFolder(folder)
-    let visible = try fileNames().filter { !$0.hasPrefix(".") }
-    if visible.contains(Self.indexName) { return }
-    guard visible.isEmpty else {
-      throw EdgeCaseError.invalidInput(
-        "\(folder.path) is not a library: it has files, but no \(Self.indexName). "
-          + "A new library needs a new or empty folder.")
-    }
-    try await FolderLock.holding(lockURL) {
-      // Another task may have been quicker.
-      if !Disk.exists(indexURL) { try commit([:], profile: nil) }
-    }
+  /// Whether a library gives a file this name.
+  static func isOurs(_ name: String) -> Bool {
+    isPhoto(name) || isHashed(name, [profileExtension]) || name == indexName || name == spareName
   }
 
-  /// Keeps other tasks and processes out, and afterwards deletes what nothing names.
-  func locked<Result>(_ body: (LibraryIndex) async throws -> Result) async throws -> Result {
-    try await FolderLock.holding(lockURL) {
-      let index = try readIndex()
-      let result: Result
-      do {
-        result = try await body(index)
-      } catch {
-        try? sweep()  // The first error is the one to report, and the next call sweeps again.
-        throw error
-      }
-      try sweep()
-      return result
-    }
+  /// The name that a pending file stands for, or nil if it is not one of ours.
+  static func name(ofPending pending: String) -> String? {
+    guard pending.hasPrefix("."), pending.hasSuffix(pendingSuffix) else { return nil }
+    let name = String(pending.dropFirst().dropLast(pendingSuffix.count))
+    return isOurs(name) ? name : nil
   }
 
-  /// Makes these the library's objects and profile.
-  func commit(_ objects: LibraryIndex.Objects, profile: Data?) throws {
-    let digest = try profile.map { try put($0, extension: Self.profileExtension) }
-    let index = LibraryIndex(objects: objects, profile: digest)
-    try Atomic.write(Schema.library.encodeFile(index), to: indexURL)
-  }
+  func url(_ name: String) -> URL { folder.appendingPathComponent(name) }
 
-  /// Stores a photo, and returns its hash.
-  func put(_ photo: Square) throws -> String {
-    try put(photo.ppm, extension: Self.photoExtension)
-  }
+  func pendingURL(_ name: String) -> URL { url(".\(name)\(Self.pendingSuffix)") }
 
-  /// A stored photo, or nil if it is missing or not as it was stored.
-  ///
-  /// A file that cannot be read, as on a locked phone, is an error and not damage.
-  func wholePhoto(_ digest: String) throws -> Pixels? {
-    let url = url(digest, extension: Self.photoExtension)
-    guard Disk.exists(url), try Disk.size(of: url) <= Self.largestPhotoBytes else { return nil }
-    let data = try Disk.read(url, limit: Self.largestPhotoBytes)
-    return Sha256.of(data) == digest ? try? Pixels(ppm: data) : nil
-  }
-
-  func photo(_ digest: String, of label: String) throws -> Pixels {
-    guard let pixels = try wholePhoto(digest) else {
-      throw EdgeCaseError.damagedFile(
-        "\(url(digest, extension: Self.photoExtension).path), a photo of "
-          + "\(label.debugDescription), is missing or damaged. Restore it, or open the library "
-          + "with `dropDamaged: true` to go on without it.")
-    }
-    return pixels
-  }
-
-  func profileURL(_ digest: String) -> URL { url(digest, extension: Self.profileExtension) }
-
-  private func url(_ digest: String, extension suffix: String) -> URL {
-    folder.appendingPathComponent("\(digest).\(suffix)")
-  }
-
-  private func put(_ data: Data, extension suffix: String) throws -> String {
-    let digest = Sha256.of(data)
-    try Atomic.write(data, to: url(digest, extension: suffix))
-    return digest
-  }
-
-  private func readIndex() throws -> LibraryIndex {
-    guard Disk.exists(indexURL) else {
-      throw EdgeCaseError.damagedFile("\(indexURL.path) is missing.")
-    }
-    return try Schema.library.readFile(indexURL, limit: Limits.indexBytes) {
-      try LibraryIndex($0)
-    }
-  }
-
-  private func fileNames() throws -> [String] {
+  func fileNames() throws -> [String] {
     try Disk.attempt("list", folder) {
       try FileManager.default.contentsOfDirectory(atPath: folder.path)
     }
   }
 
-  private func sweep() throws {
-    let index = try readIndex()
-    let photos = Set(index.objects.values.joined())
-    for name in try fileNames() {
-      let stem = String(name.prefix(64))
-      let isLeftover =
-        switch name {
-        case "\(stem).\(Self.photoExtension)": Sha256.isValid(stem) && !photos.contains(stem)
-        case "\(stem).\(Self.profileExtension)": Sha256.isValid(stem) && stem != index.profile
-        default: name.hasPrefix(".") && name.hasSuffix(".\(Atomic.draftExtension)")
-        }
-      guard isLeftover else { continue }
-      let url = folder.appendingPathComponent(name)
-      try Disk.attempt("delete", url) { try FileManager.default.removeItem(at: url) }
+  /// Whether the folder has never held a library. One with other visible files is refused.
+  func isNew() throws -> Bool {
+    let names = try fileNames()
+    // Asked after the listing, since another process may be creating the library just now.
+    if Disk.exists(url(Self.indexName)) { return false }
+    let hasLostItsIndex = names.map { Self.name(ofPending: $0) ?? $0 }
+      .contains { $0 != Self.indexName && Self.isOurs($0) }
+    guard hasLostItsIndex || names.allSatisfy({ $0.hasPrefix(".") }) else {
+      throw EdgeCaseError.invalidInput(
+        "\(folder.path) is not a library: it has files, but no \(Self.indexName). "
+          + "A new library needs a new or empty folder.")
     }
+    return !hasLostItsIndex
+  }
+
+  /// The start of the index. It holds the checksum, and so changes with every edit.
+  func head() -> Data? {
+    let file = try? FileHandle(forReadingFrom: url(Self.indexName))
+    defer { try? file?.close() }
+    return try? file?.read(upToCount: Self.headBytes)
+  }
+
+  func readIndex(_ name: String = indexName) throws -> LibraryIndex {
+    let url = url(name)
+    do {
+      guard Disk.exists(url) else { throw EdgeCaseError.damagedFile("\(url.path) is missing.") }
+      let data = try Disk.read(url, limit: Limits.indexBytes)
+      return try LibraryIndex.schema.decodeFile(data, source: url.path)
+    } catch EdgeCaseError.damagedFile(let message) {
+      throw EdgeCaseError.damagedFile(
+        "\(message) Open the library with `recover: true` to get its photos back.")
+    }
+  }
+
+  /// What `decode` makes of a photo or profile, under its name or its pending name. Nil if it is
+  /// missing, or if `decode` gives nil.
+  ///
+  /// A file that cannot be read, as on a locked phone, is an error and not damage.
+  func read<Value>(_ name: String, limit: Int, _ decode: (Data) throws -> Value?) throws -> Value? {
+    // An edit may rename it in either direction between two looks.
+    for url in [url(name), pendingURL(name), url(name)] where Disk.exists(url) {
+      do {
+        if try Disk.size(of: url) <= limit, let value = try decode(Disk.read(url, limit: limit)) {
+          return value
+        }
+      } catch EdgeCaseError.storageError where !Disk.exists(url) {
+        continue
+      }
+    }
+    return nil
+  }
+
+  /// A stored photo, or nil if it is missing or not as it was stored.
+  func wholePhoto(_ file: String) throws -> Pixels? {
+    try read(file, limit: Self.largestPhotoBytes) {
+      file.hasPrefix(Sha256.of($0)) ? try? Pixels(ppm: $0) : nil
+    }
+  }
+
+  func photo(_ file: String, of label: String) throws -> Pixels {
+    guard let pixels = try wholePhoto(file) else {
+      throw EdgeCaseError.damagedFile(
+        "\(url(file).path), a photo of \(label.debugDescription), is missing or damaged. Restore "
+          + "it, or open the library with `dropDamaged: true` to go on without it.")
+    }
+    return pixels
+  }
+
+  /// Whether the file under this very name has the hash that the name says.
+  func isWhole(_ name: String) -> Bool {
+    (try? name.hasPrefix(Sha256.ofFile(url(name)))) == true
+  }
+
+  /// Takes back the photos that have become whole, and sets aside the others if `dropDamaged`.
+  func checked(_ objects: LibraryIndex.Objects, dropDamaged: Bool) throws -> LibraryIndex.Objects {
+    try objects.mapValues { photos in
+      try photos.map { photo in
+        guard photo.isSetAside || dropDamaged else { return photo }
+        return StoredPhoto(file: photo.file, isSetAside: try wholePhoto(photo.file) == nil)
+      }
+    }
+  }
+
+  private static func isHashed(_ name: String, _ extensions: [String]) -> Bool {
+    let hash = name.prefix(64)
+    return Sha256.isValid(hash) && extensions.contains { name == "\(hash).\($0)" }
   }
 }

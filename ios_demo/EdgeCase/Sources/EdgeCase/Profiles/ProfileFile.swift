@@ -11,6 +11,8 @@ struct ProfileData {
 
 /// The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it.
 enum ProfileFile {
+  static let schema = Schema(kind: "profile", version: 2)
+
   static func encode(_ profile: ProfileData) throws -> Data {
     let (classifier, examples) = (profile.classifier, profile.classifier.examples)
     let (photos, classes, length) = (examples.classes.count, examples.classCount, examples.length)
@@ -24,16 +26,15 @@ enum ProfileFile {
       file.set("head_weight", head.weights.joined().map { Float($0) }, shape: [classes, length])
       file.set("head_bias", head.biases.map { Float($0) }, shape: [classes])
     }
-    let data = try file.encoded(record: Schema.profile.encode(Header(of: profile)))
+    let data = try file.encoded(record: schema.encode(Header(of: profile)))
     return Schema.seal(data, covering: data)
   }
 
   /// Reads a profile that the model of `manifest` made.
-  static func decode(_ data: Data, for manifest: Manifest, source: String) throws -> ProfileData
-  {
+  static func decode(_ data: Data, for manifest: Manifest, source: String) throws -> ProfileData {
     try Flaw.blaming(source) {
-      let header = try Schema.profile.decode(
-        TensorFile.record(in: data), covering: data, source: source, Header.init(_:))
+      let record = try TensorFile.record(in: data)
+      let header: Header = try schema.decode(record, source: source) { _ in data }
       guard header.model == manifest.identity else {
         throw EdgeCaseError.modelMismatch(
           "\(source) was made by another model (\(header.model.prefix(12))) than this bundle's "
@@ -47,7 +48,7 @@ enum ProfileFile {
   static func isReplaceable(_ url: URL) throws -> Bool {
     guard try Disk.size(of: url) <= Limits.profileBytes else { return false }
     let data = try Disk.read(url, limit: Limits.profileBytes)
-    let format = Data("\"\(Schema.profile.format)\"".utf8)
+    let format = Data("\"\(schema.format)\"".utf8)
     return data.isEmpty || (try? TensorFile.record(in: data))?.range(of: format) != nil
   }
 
@@ -55,31 +56,29 @@ enum ProfileFile {
   private static func contents(
     _ header: Header, _ file: TensorFile, _ lengths: VectorLengths
   ) throws -> ProfileData {
-    var file = file
     try Flaw.unless(
       Labels.storedInOrder(header.labels) == header.labels, "Its labels are out of order.")
     let (count, length) = (header.labels.count, lengths.embedding)
     let photos = (file.tensors["classes"]?.bytes.count ?? 0) / MemoryLayout<Int32>.size
     try Limits.enforce("The profile", has: photos, "photos", limit: Limits.photos)
 
-    let classes = try (file.take("classes", shape: [photos]) as [Int32]).map { Int($0) }
+    let classes = try (file.values("classes", shape: [photos]) as [Int32]).map { Int($0) }
     try Flaw.unless(Set(classes) == Set(0..<count), "Its photos' classes do not match its labels.")
-    let gammas = try file.takeFinite("gammas", shape: [lengths.gammas])
-    let radii = try file.takeFinite("radii", shape: [count])
+    let gammas = try file.finite("gammas", shape: [lengths.gammas])
+    let radii = try file.finite("radii", shape: [count])
     try Flaw.unless(radii.allSatisfy { $0 > 0 }, "Its radii are not all positive.")
     let examples = Examples(
-      embeddings: try file.takeFinite("embeddings", shape: [photos, length]),
+      embeddings: try file.finite("embeddings", shape: [photos, length]),
       classes: classes,
-      means: try file.takeFinite("class_means", shape: [count, length]),
+      means: try file.finite("class_means", shape: [count, length]),
       length: length)
     var storedHead: (any Head)?
     if header.head.isAffine {
-      let weights = try file.takeFinite("head_weight", shape: [count, length])
+      let weights = try file.finite("head_weight", shape: [count, length])
       storedHead = AffineHead(
         weights: Examples.rows(of: weights, length: length),
-        biases: Vector(widening: try file.takeFinite("head_bias", shape: [count])))
+        biases: Vector(widening: try file.finite("head_bias", shape: [count])))
     }
-    try Flaw.unless(file.tensors.isEmpty, "It has unknown tensors: \(file.tensors.keys.sorted()).")
 
     let classifier = Classifier(
       labels: header.labels, examples: examples, headName: header.head,
@@ -90,7 +89,12 @@ enum ProfileFile {
       gammas: gammas, classifier: classifier)
   }
 
-  private struct Header: Encodable {
+  private struct Header: Record, Encodable {
+    private enum CodingKeys: String, CodingKey {
+      case model, labels, head, passes, strength
+      case logitScale = "logit_scale"
+    }
+
     let model: String
     let labels: [String]
     let head: HeadName
@@ -107,13 +111,12 @@ enum ProfileFile {
       strength = profile.strength
     }
 
-    init(_ fields: Fields) throws {
-      model = try fields.digest("model")
-      labels = try fields.value("labels") { !$0.isEmpty }
-      head = try fields.value("head")
-      logitScale = try fields.positive("logit_scale")
-      passes = try fields.positive("passes")
-      strength = try fields.value("strength") { (0...1).contains($0) }
+    func validate() throws {
+      try Flaw.unless(Sha256.isValid(model), key: "model")
+      try Flaw.unless(!labels.isEmpty, key: "labels")
+      try Flaw.unless(logitScale > 0, key: "logit_scale")
+      try Flaw.unless(passes > 0, key: "passes")
+      try Flaw.unless((0...1).contains(strength), key: "strength")
     }
   }
 }

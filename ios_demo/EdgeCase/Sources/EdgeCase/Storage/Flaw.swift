@@ -4,6 +4,12 @@ struct Flaw: Error {
 
   init(_ message: String) { self.message = message }
 
+  init(key: String) { self.init("Its '\(key)' is missing or not valid.") }
+
+  static func unless(_ condition: Bool, key: String) throws {
+    if !condition { throw Flaw(key: key) }
+  }
+
   static func unless(_ condition: Bool, _ message: @autoclosure () -> String) throws {
     if !condition { throw Flaw(message()) }
   }

@@ -1,69 +1,80 @@
 import Foundation
 
-/// What the stored records have in common: a format, a version and a checksum.
-struct Schema {
-  static let bundle = Schema(kind: "bundle", version: 1)
-  static let profile = Schema(kind: "profile", version: 1)
-  static let library = Schema(kind: "library", version: 1)
+/// The contents of a stored file.
+protocol Record: Decodable {
+  /// Throws a ``Flaw`` for what the types alone let through.
+  func validate() throws
+}
 
+/// What the stored records have in common: a format, a version, required features and a checksum.
+struct Schema {
   /// What stands in place of a checksum while the checksum is computed.
   static let unsealed = String(repeating: "0", count: 64)
 
   let kind: String
+  /// The version that is written, and the latest that is read.
   let version: Int
 
   var format: String { "edge-case-\(kind)" }
 
-  /// Reads the record in `json`, whose checksum is that of `covered`.
+  /// Reads the record in `json`.
   ///
-  /// The version is looked at before the schema, so that a file from a later release is reported as
-  /// that, and not as damage.
-  func decode<Record>(
-    _ json: Data, covering covered: Data, source: String, _ read: (Fields) throws -> Record
-  ) throws -> Record {
-    let (checksum, record) = try Fields.decode(json) { fields in
-      try fields.require("format", toBe: format)
-      let found: Int = try fields.positive("format_version")
-      guard found <= version else {
-        throw EdgeCaseError.unsupportedVersion(
-          "\(source) has \(kind) format version \(found), and this release reads up to version "
-            + "\(version). Upgrade EdgeCase.")
-      }
-      return (try fields.digest("checksum"), try read(fields))
+  /// The version and the features are looked at before the rest, so that a file from a later release
+  /// is reported as that, and not as damage.
+  ///
+  /// - Parameter covered: The bytes that the checksum covers in a file of the given version.
+  func decode<Contents: Record>(
+    _ json: Data, source: String, covering covered: (_ version: Int) -> Data
+  ) throws -> Contents {
+    let envelope = try JSON.decode(Envelope.self, from: json)
+    try Flaw.unless(envelope.format == format, key: "format")
+    try Flaw.unless(envelope.version > 0, key: "format_version")
+    guard envelope.version <= version else {
+      throw EdgeCaseError.unsupportedVersion(
+        "\(source) has \(kind) format version \(envelope.version), and this release reads up to "
+          + "version \(version). Upgrade EdgeCase.")
     }
-    let original = Self.replacingFirst(checksum, with: Self.unsealed, in: covered)
+    guard let features = envelope.requires else { throw Flaw(key: "requires") }
+    guard features.isEmpty else {
+      throw EdgeCaseError.unsupportedVersion(
+        "\(source) requires \(features.map(\.debugDescription).joined(separator: ", ")), which "
+          + "this release does not have. Upgrade EdgeCase.")
+    }
+    let contents = try JSON.decode(Contents.self, from: json)
+    try contents.validate()
+    guard let checksum = envelope.checksum, Sha256.isValid(checksum) else {
+      throw Flaw(key: "checksum")
+    }
+    let original = Self.replacingFirst(checksum, with: Self.unsealed, in: covered(envelope.version))
     try Flaw.unless(Sha256.of(original) == checksum, "Its checksum does not match.")
-    return record
+    return contents
   }
 
-  /// Reads a JSON file of at most `limit` bytes.
-  func readFile<Record>(_ url: URL, limit: Int, _ read: (Fields) throws -> Record) throws -> Record
-  {
+  /// Reads the bytes of a JSON file.
+  func decodeFile<Contents: Record>(_ data: Data, source: String) throws -> Contents {
     let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
-    var json = try Disk.read(url, limit: limit)
-    if json.starts(with: byteOrderMark) { json = Data(json.dropFirst(byteOrderMark.count)) }
-    return try Flaw.blaming(url.path) {
-      try decode(json, covering: Self.withoutWhitespace(json), source: url.path, read)
+    let json = data.starts(with: byteOrderMark) ? Data(data.dropFirst(byteOrderMark.count)) : data
+    return try Flaw.blaming(source) {
+      try decode(json, source: source) { JSON.compacted(json, keepingStrings: $0 > 1) }
     }
   }
 
-  /// `record` as JSON, still to be sealed.
-  func encode(_ record: some Encodable, pretty: Bool = false) throws -> Data {
+  /// `contents` as JSON, still to be sealed.
+  func encode(_ contents: some Encodable, pretty: Bool = false) throws -> Data {
     let encoder = JSONEncoder()
-    encoder.keyEncodingStrategy = .convertToSnakeCase
-    // In every record that is written here, sorting puts the three common keys first.
+    // In every record that is written here, sorting puts the checksum, format and version first.
     encoder.outputFormatting = pretty ? [.sortedKeys, .prettyPrinted] : [.sortedKeys]
-    return try encoder.encode(Envelope(seal: self, record: record))
+    return try encoder.encode(Unsealed(schema: self, contents: contents))
   }
 
-  /// `record` as a sealed JSON file.
-  func encodeFile(_ record: some Encodable) throws -> Data {
-    Self.sealFile(try encode(record, pretty: true) + Data("\n".utf8))
+  /// `contents` as a sealed JSON file.
+  func encodeFile(_ contents: some Encodable) throws -> Data {
+    Self.sealFile(try encode(contents, pretty: true) + Data("\n".utf8))
   }
 
-  /// A JSON file's checksum leaves out white space, which git and editors change.
+  /// A JSON file's checksum leaves out its layout, which Git and editors change.
   static func sealFile(_ json: Data) -> Data {
-    seal(json, covering: withoutWhitespace(json))
+    seal(json, covering: JSON.compacted(json, keepingStrings: true))
   }
 
   static func seal(_ data: Data, covering covered: Data) -> Data {
@@ -77,24 +88,39 @@ struct Schema {
     }
     return data
   }
+}
 
-  private static func withoutWhitespace(_ data: Data) -> Data {
-    let whitespace = Array(" \t\r\n".utf8)
-    return Data([UInt8](data).filter { !whitespace.contains($0) })
+private enum CommonKey: String, CodingKey {
+  case checksum, format, requires
+  case version = "format_version"
+}
+
+/// The common keys. Those that a later version might redefine are nil if they cannot be read.
+private struct Envelope: Decodable {
+  let format: String
+  let version: Int
+  let requires: [String]?
+  let checksum: String?
+
+  init(from decoder: any Decoder) throws {
+    let keys = try decoder.container(keyedBy: CommonKey.self)
+    format = try keys.decode(String.self, forKey: .format)
+    version = try keys.decode(Int.self, forKey: .version)
+    requires = keys.contains(.requires) ? try? keys.decode([String].self, forKey: .requires) : []
+    checksum = try? keys.decode(String.self, forKey: .checksum)
   }
 }
 
-private struct Envelope<Record: Encodable>: Encodable {
-  let seal: Schema
-  let record: Record
-
-  private enum CodingKeys: CodingKey { case checksum, format, formatVersion }
+private struct Unsealed<Contents: Encodable>: Encodable {
+  let schema: Schema
+  let contents: Contents
 
   func encode(to encoder: any Encoder) throws {
-    var container = encoder.container(keyedBy: CodingKeys.self)
-    try container.encode(Schema.unsealed, forKey: .checksum)
-    try container.encode(seal.format, forKey: .format)
-    try container.encode(seal.version, forKey: .formatVersion)
-    try record.encode(to: encoder)
+    var keys = encoder.container(keyedBy: CommonKey.self)
+    try keys.encode(Schema.unsealed, forKey: .checksum)
+    try keys.encode(schema.format, forKey: .format)
+    try keys.encode(schema.version, forKey: .version)
+    try keys.encode([String](), forKey: .requires)
+    try contents.encode(to: encoder)
   }
 }

@@ -17,27 +17,23 @@ struct TensorFile {
     let bytes: Data
   }
 
-  private static let metadataKey = "__metadata__"
-  private static let recordKey = "edge_case"
   private static let lengthSize = MemoryLayout<UInt64>.size
 
   var tensors: [String: Tensor] = [:]
 
   /// The JSON record in a file's header, even if the tensors after it are cut short.
   static func record(in data: Data) throws -> Data {
-    try Fields.decode(split(data).header) { fields in
-      fields.ignoreRemainingKeys()
-      let text: String = try fields.record(metadataKey) { try $0.value(recordKey) }
-      return Data(text.utf8)
-    }
+    Data(try JSON.decode(Header.self, from: split(data).header).metadata.record.utf8)
   }
 
   static func decode(_ data: Data) throws -> TensorFile {
     let (header, body) = try split(data)
-    let entries = try Fields.decode(header) { fields in
-      _ = fields.has(metadataKey)
-      return try fields.remainingKeys.map { ($0, try fields.record($0, Entry.init)) }
-    }
+    let entries = try JSON.decode([String: IfKnown<Entry>].self, from: header)
+      .filter { $0.key != Header.CodingKeys.metadata.rawValue }
+      .map { name, entry in
+        guard let entry = entry.value, entry.offsets.count == 2 else { throw Flaw(key: name) }
+        return (name, entry)
+      }
     var file = TensorFile()
     var end = 0
     for (name, entry) in entries.sorted(by: { $0.1.span < $1.1.span }) {
@@ -53,7 +49,8 @@ struct TensorFile {
   }
 
   func encoded(record: Data) throws -> Data {
-    var header = [Self.metadataKey: Item.metadata(String(decoding: record, as: UTF8.self))]
+    let metadata = Metadata(record: String(decoding: record, as: UTF8.self))
+    var header = [Header.CodingKeys.metadata.rawValue: Item.metadata(metadata)]
     var body = Data()
     for (name, tensor) in tensors.sorted(by: { $0.key < $1.key }) {
       let offsets = [body.count, body.count + tensor.bytes.count]
@@ -73,9 +70,9 @@ struct TensorFile {
       dtype: Element.dtype, shape: shape, bytes: values.withUnsafeBytes { Data($0) })
   }
 
-  /// Removes a tensor that must have this type and shape, and returns its values.
-  mutating func take<Element: TensorElement>(_ name: String, shape: [Int]) throws -> [Element] {
-    guard let tensor = tensors.removeValue(forKey: name),
+  /// The values of a tensor that must have this type and shape.
+  func values<Element: TensorElement>(_ name: String, shape: [Int]) throws -> [Element] {
+    guard let tensor = tensors[name],
       tensor.dtype == Element.dtype, tensor.shape == shape,
       tensor.bytes.count == shape.reduce(MemoryLayout<Element>.size, *)
     else { throw Flaw("Its '\(name)' is missing, or is not \(Element.dtype) of shape \(shape).") }
@@ -84,8 +81,8 @@ struct TensorFile {
     return values
   }
 
-  mutating func takeFinite(_ name: String, shape: [Int]) throws -> [Float] {
-    let values: [Float] = try take(name, shape: shape)
+  func finite(_ name: String, shape: [Int]) throws -> [Float] {
+    let values: [Float] = try self.values(name, shape: shape)
     try Flaw.unless(values.allSatisfy(\.isFinite), "Its '\(name)' is not finite.")
     return values
   }
@@ -98,7 +95,19 @@ struct TensorFile {
     return (Data(rest.prefix(Int(length))), rest.dropFirst(Int(length)))
   }
 
-  fileprivate struct Entry: Encodable {
+  private struct Header: Decodable {
+    enum CodingKeys: String, CodingKey { case metadata = "__metadata__" }
+
+    let metadata: Metadata
+  }
+
+  private struct Metadata: Codable {
+    enum CodingKeys: String, CodingKey { case record = "edge_case" }
+
+    let record: String
+  }
+
+  private struct Entry: Codable {
     let dtype: String
     let shape: [Int]
     let offsets: [Int]
@@ -112,22 +121,14 @@ struct TensorFile {
   }
 
   private enum Item: Encodable {
-    case metadata(String)
+    case metadata(Metadata)
     case tensor(Entry)
 
     func encode(to encoder: any Encoder) throws {
       switch self {
-      case .metadata(let record): try [TensorFile.recordKey: record].encode(to: encoder)
+      case .metadata(let metadata): try metadata.encode(to: encoder)
       case .tensor(let entry): try entry.encode(to: encoder)
       }
     }
-  }
-}
-
-extension TensorFile.Entry {
-  fileprivate init(_ fields: Fields) throws {
-    dtype = try fields.value("dtype")
-    shape = try fields.value("shape")
-    offsets = try fields.value("data_offsets") { $0.count == 2 }
   }
 }

@@ -1,0 +1,51 @@
+import Foundation
+
+/// The way back from an index that is lost, damaged or older than the photos beside it.
+struct Recovery {
+  /// The label of the photos whose own is not known.
+  static let label = "Recovered"
+
+  /// `library.json` if it can be read, else the spare, else an empty one.
+  let index: LibraryIndex
+  /// Whether `library.json` cannot be read.
+  let isIndexLost: Bool
+
+  private let store: LibraryStore
+  private let spare: LibraryIndex?
+
+  init(_ store: LibraryStore) throws {
+    func read(_ name: String) throws -> LibraryIndex? {
+      do {
+        return try store.readIndex(name)
+      } catch EdgeCaseError.damagedFile {
+        return nil
+      }
+    }
+    let main = try read(LibraryStore.indexName)
+    self.store = store
+    spare = try read(LibraryStore.spareName)
+    index = main ?? spare ?? LibraryIndex(objects: [:], profile: nil)
+    isIndexLost = main == nil
+  }
+
+  /// The index's objects, and every whole photo in the folder that it does not name.
+  func objects() throws -> LibraryIndex.Objects {
+    var names = try store.fileNames()
+    // Without any index, nothing says that a pending photo was on its way out.
+    if isIndexLost && spare == nil { names += names.compactMap(LibraryStore.name(ofPending:)) }
+    let strays = try Set(names.filter(LibraryStore.isPhoto)).subtracting(index.files)
+      .filter { try store.wholePhoto($0) != nil }
+    var found = spare?.objects.mapValues { $0.map(\.file).filter(strays.contains) } ?? [:]
+    found[Self.label, default: []] += strays.subtracting(spare?.files ?? []).sorted()
+    let entries = found.filter { !$0.value.isEmpty }.mapValues { $0.map { StoredPhoto(file: $0) } }
+    return index.objects.merging(entries, uniquingKeysWith: +)
+  }
+
+  /// Moves a damaged index out of the way of the new one.
+  func keepDamagedIndex() throws {
+    let (url, kept) = (store.url(LibraryStore.indexName), store.url(LibraryStore.damagedName))
+    guard Disk.exists(url) else { return }
+    try Disk.move(url, to: kept)
+    chmod(kept.path, Disk.privateMode)
+  }
+}
