@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from PIL import Image
 
 from edge_case import InvalidInput, StorageError
 from edge_case.runtime.photos import folders
@@ -23,6 +24,23 @@ CLUTTER = [
     "clip.mp4",
     "notes.txt",
     "README",
+    "notes.odt",
+    "talk.pptx",
+    "00001.m2ts",
+    "0.CR3",
+    "edit.psd",
+    "Makefile",
+    "a format.of-tomorrow",
+    ".git/objects/0.png",
+    ".venv/lib/icon.png",
+    ".ipynb_checkpoints/0-checkpoint.png",
+    ".Trash-1000/0.png",
+    ".picasaoriginals/0.png",
+    ".AppleDouble/0.png",
+    ".@__thumb/0.png",
+    ".trashed-1700000000-my photo.png",
+    "._my photo.png",
+    "System Volume Information/0.png",
 ]
 
 
@@ -75,12 +93,53 @@ def test_nothing_is_dropped_silently(tmp_path, files, cause):
 
 
 @pytest.mark.parametrize(
-    "make", [lambda path: path.write_text("RAW"), lambda path: path.symlink_to("gone"), os.mkfifo]
+    ("name", "make"),
+    [
+        ("IMG_1.JPG", lambda path: path.write_text("version https://git-lfs")),
+        ("IMG_1.jpg", lambda path: path.symlink_to("gone")),
+        ("IMG_1", lambda path: path.symlink_to("gone")),
+        ("IMG_1.png", os.mkfifo),
+        ("IMG_1.jxl", lambda path: path.write_bytes(b"\xff\x0a")),
+        ("IMG_1.download", lambda path: path.write_bytes(b"\xff\xd8\xff")),
+    ],
 )
-def test_unreadable_photo_is_named(bundle, photo_folder, make):
-    make(photo_folder / "red ball/IMG_1.CR3")
-    with pytest.raises(InvalidInput, match=r"IMG_1\.CR3"):
+def test_unreadable_photo_is_named(bundle, photo_folder, name, make):
+    make(photo_folder / "red ball" / name)
+    with pytest.raises(InvalidInput, match=name):
         bundle.adapt(photo_folder)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM"])
+def test_photo_counts_under_any_name_and_text_does_not(tmp_path, kind):
+    photos = [tmp_path / name for name in (".22 round.jpg", "a", "b.jpg_large", "c.txt", "d 1.5")]
+    for path in (*photos, tmp_path / "MVI_1.THM"):
+        Image.new("RGB", (9, 9)).save(path, kind)
+    (tmp_path / "car").write_text("BMW keys, in the drawer by the door")
+    (tmp_path / "list").write_text("P1 buy milk")
+    os.mkfifo(tmp_path / "pipe")
+    assert folders.read_photos(tmp_path) == photos
+
+
+@pytest.mark.parametrize(
+    ("name", "tags"), [("a.NEF", {}), ("a.unheard-of", {254: 1}), ("a", {50706: b"\1\4\0\0"})]
+)
+def test_raw_files_preview_is_no_photo(profile, tmp_path, name, tags):
+    Image.new("RGB", (160, 120)).save(tmp_path / name, "TIFF", tiffinfo=tags)
+    with pytest.raises(InvalidInput, match=f"no photos but camera raw files, such as {name}"):
+        folders.read_photos(tmp_path)
+    with pytest.raises(InvalidInput, match="raw file"):
+        profile.predict(tmp_path / name)
+    Image.new("RGB", (9, 9)).save(tmp_path / "exported.dng", "JPEG")
+    assert folders.read_photos(tmp_path) == [tmp_path / "exported.dng"]
+
+
+def test_class_may_start_with_a_dot(tmp_path):
+    labels = [".22 ammo", ".308", ".NET", ".thumb drive", "mug"]
+    touch(tmp_path, *CLUTTER, *(f"{label}/1.jpg" for label in labels), ".308/.45 box/2.jpg")
+    assert names(folders.read_classes(tmp_path)) == {label: ["1.jpg"] for label in labels} | {
+        ".308": ["2.jpg", "1.jpg"]
+    }
+    assert list(folders.read_domains(tmp_path)[tmp_path.name]) == labels
 
 
 def test_missing_folder_is_named(tmp_path):

@@ -9,11 +9,11 @@ import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageFile, PngImagePlugin
 
 from edge_case import EdgeCaseError, InvalidInput, LimitExceeded, MissingExtra, pictures
 from edge_case.runtime.photos import decoding
-from edge_case.runtime.photos.photo import load_pixels
+from edge_case.runtime.photos.photo import load_frame, load_pixels
 from tests.sdk_fixtures import STORED_AS
 from tests.support import png
 
@@ -162,6 +162,115 @@ def test_profile_left_over_from_another_mode_is_ignored(tmp_path, mode):
     image = Image.new("RGB", (64, 64), (90, 90, 90)).convert(mode)
     pixels = reloaded(image, tmp_path / "a.jpg", icc_profile=display_p3_profile())
     assert np.abs(pixels - np.array(90)).max() <= 1
+
+
+def with_code_points(image, path, primaries, transfer):
+    if path.suffix == ".png":
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add(b"cICP", bytes([primaries, transfer, 0, 1]))
+        image.save(path, pnginfo=chunks)
+    else:
+        image.save(path, quality=100, save_nclx_profile=True, matrix_coefficients=6)
+        data = bytearray(path.read_bytes())
+        struct.pack_into(">2H", data, data.index(b"nclx") + 4, primaries, transfer)
+        path.write_bytes(data)
+    return path
+
+
+@pytest.mark.parametrize("suffix", ["png", "heic", "avif"])
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "stored"),
+    # sRGB's (200, 60, 40) in sRGB, Display P3, BT.2020 and linear light.
+    [(1, 13, (200, 60, 40)), (12, 13, (185, 72, 51)), (9, 1, (166, 81, 52)), (1, 8, (147, 12, 5))],
+)
+def test_code_points_are_converted(tmp_path, suffix, primaries, transfer, stored):
+    image = Image.new("RGB", (70, 70), stored)
+    path = with_code_points(image, tmp_path / f"a.{suffix}", primaries, transfer)
+    pixels = load_pixels(path, SIZE)
+    assert np.abs(pixels - np.array([200, 60, 40])).max() <= 6
+    with Image.open(path) as opened:
+        np.testing.assert_array_equal(load_pixels(opened, SIZE), pixels)
+
+
+def test_greys_are_the_same_in_display_p3(tmp_path):
+    greys = Image.linear_gradient("L").convert("RGB")
+    frame = load_frame(with_code_points(greys, tmp_path / "a.png", 12, 13), SIZE)
+    np.testing.assert_array_equal(frame, greys)
+
+
+@pytest.mark.parametrize("suffix", ["png", "heic", "avif"])
+@pytest.mark.parametrize(("transfer", "name"), [(16, "PQ"), (18, "HLG")])
+def test_hdr_is_refused_by_name(clean, tmp_path, suffix, transfer, name):
+    with pytest.raises(InvalidInput, match=f"HDR .{name}"):
+        load_pixels(with_code_points(clean, tmp_path / f"a.{suffix}", 9, transfer), SIZE)
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "webp"])
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        {"icc_profile": b"short"},
+        {"icc_profile": display_p3_profile()[:200]},
+        {"icc_profile": ImageCms.ImageCmsProfile(ImageCms.createProfile("LAB")).tobytes()},
+        {"exif": b"Exif\0\0junk"},
+        {"exif": b"Exif\0\0II*\0"},
+    ],
+    ids=["no profile", "cut profile", "Lab profile", "no EXIF", "cut EXIF"],
+)
+def test_broken_metadata_is_ignored(clean, tmp_path, suffix, metadata):
+    np.testing.assert_array_equal(
+        reloaded(clean, tmp_path / f"a.{suffix}", **metadata),
+        reloaded(clean, tmp_path / f"b.{suffix}"),
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["no_end_marker.jpg", "short_icc.jpg", "empty_exif.png", "text_exif_with_tail.png"]
+)
+def test_files_as_tools_save_them(shared, name):
+    photos = shared / "cases/photos"
+    assert error(load_pixels(photos / name, SIZE), load_pixels(photos / "want.png", SIZE)) < 2
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+@given(st.integers(8, 300), st.integers(8, 300), st.integers(1, 2), st.integers(5, 40))
+def test_jpeg_may_lack_its_end_marker_but_no_pixels(tmp_path, options, width, height, marker, more):
+    noise = np.random.default_rng(width).integers(256, size=(height + 16, width + 16, 3))
+    path = tmp_path / "a.jpg"
+    expected = reloaded(Image.fromarray(noise.astype(np.uint8)), path, **options)
+    data = path.read_bytes()
+
+    path.write_bytes(data[:-marker])
+    np.testing.assert_array_equal(load_pixels(path, SIZE), expected)
+
+    path.write_bytes(data[: -more * 4])
+    with pytest.raises(InvalidInput, match="cannot be read"):
+        load_pixels(path, SIZE)
+    assert not ImageFile.LOAD_TRUNCATED_IMAGES
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "BMP", "GIF"])
+def test_closed_image_is_refused_as_that(clean, tmp_path, kind):
+    clean.save(tmp_path / "a", kind)
+    with Image.open(tmp_path / "a") as unread:
+        pass
+    (closed := clean.copy()).close()
+    for image in (unread, closed):
+        with pytest.raises(InvalidInput, match="closed"):
+            load_pixels(image, SIZE)
+
+
+def test_frame_is_the_whole_photo_upright_and_stays_so(clean, tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    clean.transpose(STORED_AS[6]).save(tmp_path / "a.png", exif=exif.tobytes())
+    clean.resize((1600, 1200)).save(tmp_path / "large.jpg")
+
+    frame = load_frame(tmp_path / "a.png", SIZE)
+
+    np.testing.assert_array_equal(frame, clean)
+    np.testing.assert_array_equal(load_frame(frame, SIZE), clean)
+    assert load_frame(tmp_path / "large.jpg", 200).size == (400, 300)
 
 
 def test_panorama_gives_its_centre(clean, tmp_path):

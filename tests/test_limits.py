@@ -48,3 +48,9 @@ def test_200_megapixels_are_within_the_limit_and_the_cap(bundle_path, tmp_path):
     Image.new("L", (16_320, 12_240), 77).save(tmp_path / "phone.jpg")
     result = python("-c", CAPPED, bundle_path, "load_pixels('phone.jpg', 224).mean()", cwd=tmp_path)
     assert (float(result.stdout), result.stderr) == (77, "")
+
+
+def test_photo_too_large_for_the_free_memory_is_named(bundle_path, tmp_path):
+    (tmp_path / "scan.png").write_bytes(png(10_000, 10_000, 8, 2, bytes(1000)))
+    result = python("-c", CAPPED, bundle_path, "load_pixels('scan.png', 224)", cwd=tmp_path)
+    assert "scan.png is too large for the memory" in result.stdout

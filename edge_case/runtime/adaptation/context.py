@@ -78,7 +78,7 @@ def each_photo(label: str, photos: ClassPhotos) -> Iterator[Photo]:
 
 def _as_many(label: str, photos: ClassPhotos) -> Iterable[Photo]:
     if isinstance(photos, str | os.PathLike):
-        return folders.read_photos(Path(photos)) if Path(photos).is_dir() else [photos]
+        return folders.read_photos(Path(photos)) if folders.is_folder(Path(photos)) else [photos]
     if isinstance(photos, Image.Image) or (isinstance(photos, np.ndarray) and photos.ndim < 4):
         return [photos]
     if not isinstance(photos, Iterable):

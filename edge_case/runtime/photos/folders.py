@@ -2,48 +2,61 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from edge_case.runtime import labels
 from edge_case.runtime.errors import InvalidInput, storage_errors
+from edge_case.runtime.photos.kinds import Kind, is_named_as_photo, kind_of
 
-_SYSTEM_NAMES = frozenset({"__macosx", "@eadir", "$recycle.bin", "icon\r"})
-# Anything not listed is taken for a photo, so that an unreadable one is an error and never a gap.
-_NOT_A_PHOTO = re.compile(
-    r"""\.(3gp|avi|lrv|m4v|mkv|mov|mp|mp4|mpeg|mpg|mts|webm|wmv    # video
-         |aac|m4a|mp3|wav                                         # voice notes
-         |aae|dop|on1|pp3|thm|xmp                                 # photo editors' sidecars
-         |csv|docx?|html|json|log|md|pdf|rtf|toml|tsv|txt|xlsx|xml|ya?ml
-         |db|ini|lnk|plist|profile|url|zip)$
-     |^(readme|license)$
-     |:zone\.identifier$                                          # left by copies into WSL""",
-    re.VERBOSE,
+_SYSTEM_FOLDER = re.compile(
+    r"__macosx|@eadir|[$#@]recycle(\.bin)?|system volume information|lost\+found|.*\.lrdata",
+    re.IGNORECASE,
 )
+_TYPED_WITH_A_DOT = re.compile(r"\.(\d[^.]*|[^\W_][\w.]* .*)")
+"""Such as `.308` or `.NET book`. A program's hidden names start with a word and have no space."""
+_COPIES = re.compile(
+    r"thumb|preview|cache|trash|recycle|deleted|original|backup|version|checkpoint|sync|te?mp"
+    r"|appledouble|picasa|^\.[_@]",
+    re.IGNORECASE,
+)
+"""In the names of the hidden folders where programs keep copies of photos."""
 
 
 def read_classes(folder: Path) -> dict[str, list[Path]]:
     """The photos under each class folder of `folder`, in the order of their names."""
     with storage_errors("read the folder", folder):
-        entries = _entries(folder)
+        entries = _class_entries(folder)
         if loose := [entry for entry in entries if not entry.is_dir()]:
             raise InvalidInput(
                 f"{loose[0]} is in no class. {folder} needs a folder for each class, "
                 "with that class's photos inside."
             )
     if not entries:
-        raise InvalidInput(f"{folder} is empty. It needs a folder of photos for each class.")
+        raise InvalidInput(
+            f"{folder} is empty of photos. It needs a folder of photos for each class."
+        )
     labels.in_order([entry.name for entry in entries])
     return {labels.composed(entry.name): read_photos(entry) for entry in entries}
+
+
+def is_folder(path: Path) -> bool:
+    """Whether a path that a user gave is a folder. Reading any other will say what is wrong."""
+    return os.path.isdir(path)  # noqa: PTH112 - In Python 3.11, `is_dir` raises on a long name.
 
 
 def read_photos(folder: Path) -> list[Path]:
     """The photos of one class, those in subfolders included."""
     with storage_errors("read the folder", folder):
-        photos = list(_walk(folder, set()))
-    if not photos:
-        raise InvalidInput(f"The folder {folder} has no photos. Add some, or remove it.")
-    return photos
+        kinds = {file: kind_of(file) for file in _walk(folder, set())}
+    if photos := [file for file, kind in kinds.items() if kind is Kind.PHOTO]:
+        return photos
+    if raw := [file for file, kind in kinds.items() if kind is Kind.RAW]:
+        raise InvalidInput(
+            f"The folder {folder} has no photos but camera raw files, such as {raw[0].name}. "
+            "Export them as JPEGs."
+        )
+    raise InvalidInput(f"The folder {folder} has no photos. Add some, or remove it.")
 
 
 def read_domains(folder: Path) -> dict[str, dict[str, list[Path]]]:
@@ -52,9 +65,9 @@ def read_domains(folder: Path) -> dict[str, dict[str, list[Path]]]:
     It is one domain if any folder in it holds photos and no further folders.
     """
     with storage_errors("read the folder", folder):
-        entries = _entries(folder)
+        entries = _class_entries(folder)
         has_domains = entries and all(
-            entry.is_dir() and any(child.is_dir() for child in _entries(entry)) for entry in entries
+            entry.is_dir() and any(child.is_dir() for child in _visible(entry)) for entry in entries
         )
     if has_domains:
         return {labels.composed(entry.name): read_classes(entry) for entry in entries}
@@ -63,7 +76,7 @@ def read_domains(folder: Path) -> dict[str, dict[str, list[Path]]]:
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     visited.add(folder.resolve())
-    for entry in _entries(folder):
+    for entry in _visible(folder):
         if not entry.is_dir():
             yield entry
         # A link to a folder above would loop, and bring in the other classes' photos.
@@ -71,13 +84,33 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
             yield from _walk(entry, visited)
 
 
-def _entries(folder: Path) -> list[Path]:
-    kept = (entry for entry in folder.iterdir() if not _is_clutter(entry))
-    return sorted(kept, key=lambda entry: os.fsencode(labels.composed(entry.name)))
+def _class_entries(folder: Path) -> list[Path]:
+    """The folders that can be classes, and the photos beside them."""
+    visible = [one for one in _visible(folder) if one.is_dir() or kind_of(one) is Kind.PHOTO]
+    return _sorted({*visible, *filter(_is_hidden_class, folder.glob(".*"))})
 
 
-def _is_clutter(entry: Path) -> bool:
-    name = entry.name.lower()
-    if name.startswith(".") or name in _SYSTEM_NAMES:
-        return True
-    return bool(_NOT_A_PHOTO.search(name)) and not entry.is_dir()
+def _is_hidden_class(entry: Path) -> bool:
+    """Such as `.NET`. It has photos right inside, which `.git` or `.venv` has not."""
+    return (
+        entry.is_dir()
+        and not _COPIES.search(entry.name)
+        and os.access(entry, os.R_OK)
+        and any(map(is_named_as_photo, _visible(entry)))
+    )
+
+
+def _visible(folder: Path) -> list[Path]:
+    return _sorted(entry for entry in folder.iterdir() if not _is_hidden(entry))
+
+
+def _is_hidden(entry: Path) -> bool:
+    if not entry.name.startswith("."):
+        return bool(_SYSTEM_FOLDER.fullmatch(entry.name))
+    if is_named_as_photo(entry):
+        return not _TYPED_WITH_A_DOT.fullmatch(entry.stem)
+    return not (_TYPED_WITH_A_DOT.fullmatch(entry.name) and entry.is_dir())
+
+
+def _sorted(entries: Iterable[Path]) -> list[Path]:
+    return sorted(entries, key=lambda entry: os.fsencode(labels.composed(entry.name)))
