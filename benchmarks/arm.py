@@ -124,7 +124,7 @@ def main(model: str) -> None:
 
     runs = {
         str(held.precision): {cpu: run(held, cpu) for cpu in CPUS}
-        for held in engines.runnable(manifest, "executorch", None)
+        for held in engines.runnable(folder, manifest, "executorch", None)
     }
     save(RESULTS / f"arm/{model}.json", Result(runs=runs), indent=2)
     if not all(one.check.passed for by_cpu in runs.values() for one in by_cpu.values()):

@@ -25,7 +25,8 @@ def bare_forward(name: str, engine: EngineName, threads: int) -> Callable[[Float
             _export(name, engine, path)
     if engine == "executorch":  # Our engine keeps track of the process's one thread pool.
         entry = Entry(path=path.name, function="forward")
-        started = engines.start(engine, BUILD, {"context": entry}, {}, threads)
+        files = {path.name: path.read_bytes()}
+        started = engines.start(engine, files, {"context": entry}, {}, threads)
         return lambda image: started.run("context", [image])[0]
     import onnxruntime
 

@@ -121,7 +121,7 @@ def main(model: str, threads: int = 1) -> None:
         bare = partial(bare_forward(manifest.model.backbone, engine, threads), as_planes(photo))
         prediction[f"{engine} bare"] = bare
         adaptation[f"{engine} bare"] = partial(_repeated, bare)
-        for held in engines.runnable(manifest, engine, None):
+        for held in engines.runnable(folder, manifest, engine, None):
             bundle = edge_case.load(folder, engine, threads, held.precision)
             profile = bundle.adapt({label: photos[:1] for label, photos in context.items()})
             prediction[f"{engine} {held.precision}"] = partial(profile.predict, photo)

@@ -11,7 +11,7 @@ from edge_case.export.torch_private import QUANTIZED_OPS, with_weight
 from edge_case.model.backbones import timm_private
 from tests.support import ROOT
 
-FOLDERS = ("edge_case/export", "edge_case/model", "edge_case/benchmark", "benchmarks", "export")
+FOLDERS = ("edge_case", "benchmarks", "export")
 # Public, despite their looks: a named tuple's methods, and an argument of onnxscript's patterns.
 PUBLIC = {"_asdict", "_replace", "_outputs"}
 
@@ -31,11 +31,21 @@ def private_names(source):
 
 def test_they_are_used_nowhere_else():
     paths = [path for folder in FOLDERS for path in (ROOT / folder).rglob("*.py")]
-    found = {path.name: names for path in paths if (names := private_names(path.read_text()))}
+    found = {
+        "/".join(path.parts[-2:]): names
+        for path in paths
+        if (names := private_names(path.read_text()))
+    }
     assert found == {
-        "executorch_private.py": {"_node_visitor_dict", "_skip_dim_order"},
-        "timm_private.py": {"_efficientnet_blocks"},
-        "torch_private.py": {"_conv_forward", "_decomposed"},
+        "engines/executorch_private.py": {
+            "_C",
+            "_load_program_from_buffer",
+            "_threadpool_get_thread_count",
+            "_unsafe_reset_threadpool",
+        },
+        "backends/executorch_private.py": {"_node_visitor_dict", "_skip_dim_order"},
+        "backbones/timm_private.py": {"_efficientnet_blocks"},
+        "export/torch_private.py": {"_conv_forward", "_decomposed"},
     }
 
 

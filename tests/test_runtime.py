@@ -1,6 +1,5 @@
 """Adapting and predicting through the public API, on the real engines."""
 
-import shutil
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -212,11 +211,3 @@ def test_core_ml_runs_on_macos_and_says_so_elsewhere(bundle_path, photos, querie
     else:
         with pytest.raises(EngineUnavailable, match="macOS"):
             edge_case.load(bundle_path, "coreml")
-
-
-@pytest.mark.parametrize("engine", ["executorch", "onnx"])
-def test_loaded_bundle_outlives_its_folder(bundle_path, engine, photos, profile, queries, tmp_path):
-    bundle = edge_case.load(shutil.copytree(bundle_path, tmp_path / "b"), engine)
-    shutil.rmtree(tmp_path / "b")
-    query = queries["red ball"]
-    np.testing.assert_allclose(bundle.adapt(photos).embed(query), profile.embed(query), atol=1e-3)

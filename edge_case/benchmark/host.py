@@ -35,7 +35,7 @@ def run(
 ) -> report.Report:
     """Measure every format that this machine can run, or those of one engine or precision."""
     manifest = read_manifest(bundle)
-    formats = engines.runnable(manifest, engine, precision)
+    formats = engines.runnable(bundle, manifest, engine, precision)
     runs: list[report.Run] = []
     for held in formats:
         progress(f"Measuring {held.engine} {held.precision}", len(runs), len(formats))
@@ -102,7 +102,7 @@ def check_reference(
     engine: engines.Engine, manifest: Manifest, folder: Path, tolerance: float
 ) -> report.ReferenceCheck:
     """Run each graph once, against the reference vectors of the bundle in `folder`."""
-    vectors = safetensors.numpy.load_file(manifest.reference.verify(folder))
+    vectors = safetensors.numpy.load(manifest.reference.read(folder))
     image = as_planes(vectors["image"])
     errors = []
     for graph, signature in manifest.graphs.items():

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from edge_case.cli import options, terminal
 from edge_case.evaluation.precision import AccuracyChange
-from edge_case.runtime.bundles.format import Format
+from edge_case.runtime.bundles.format import Format, present_in
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.bundles.signature import Sizes
 from edge_case.runtime.engines import Floats
@@ -29,8 +29,12 @@ def inspect(
 ) -> None:
     """Check a bundle's files and describe it, and a profile of it. No engine is loaded."""
     manifest = read_manifest(bundle)
-    for file in (manifest.reference, *(file for held in manifest.formats for file in held.files)):
-        file.verify(bundle)
+    present = present_in(bundle, manifest.formats)
+    for held in present:
+        for file in held.files:
+            file.verify(bundle)
+    if manifest.reference.is_in(bundle):
+        manifest.reference.verify(bundle)
     data = None if profile is None else profile_file.read(profile, manifest)
     if plot is not None:
         if data is None:
@@ -41,7 +45,13 @@ def inspect(
         plot_gammas(_by_site(manifest, data.gammas), plot)
     summary = None if data is None else _summary(manifest, data)
     if as_json:
-        terminal.print_json({"bundle": manifest.model_dump(mode="json"), "profile": summary})
+        terminal.print_json(
+            {
+                "bundle": manifest.model_dump(mode="json"),
+                "left_out": _left_out(manifest, bundle),
+                "profile": summary,
+            }
+        )
         return
     print_bundle(manifest, bundle)
     if summary is not None:
@@ -49,7 +59,8 @@ def inspect(
 
 
 def print_bundle(manifest: Manifest, folder: Path) -> None:
-    """The model, and how each format was checked."""
+    """The model, and how each format in `folder` was checked."""
+    formats = present_in(folder, manifest.formats)
     model, defaults = manifest.model, manifest.defaults
     _, gammas, means, embedding = Sizes.of(manifest.graphs)
     terminal.print_table(
@@ -79,13 +90,22 @@ def print_bundle(manifest: Manifest, folder: Path) -> None:
                 f"{held.parity.labels_equal} of {held.parity.labels_compared}",
                 held.parity.checked_with,
             )
-            for held in manifest.formats
+            for held in formats
         ),
     )
-    if notes := [note for held in manifest.formats for note in _notes(held, folder)]:
+    notes = [note for held in formats for note in _notes(held, folder)]
+    if left_out := _left_out(manifest, folder):
+        notes.append(f"Left out of this copy: {', '.join(left_out)}.")
+    if notes:
         terminal.print_line()
     for note in dict.fromkeys(notes):
         terminal.print_line(note)
+
+
+def _left_out(manifest: Manifest, folder: Path) -> list[str]:
+    present = present_in(folder, manifest.formats)
+    names = [f"{held.engine} {held.precision}" for held in manifest.formats if held not in present]
+    return names if manifest.reference.is_in(folder) else [*names, manifest.reference.path]
 
 
 def _notes(held: Format, folder: Path) -> list[str]:

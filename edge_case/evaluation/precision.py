@@ -47,7 +47,7 @@ class AccuracyChange(Record):
         """What the export measured for one format of a bundle, if it did."""
         for file in held.files:
             if Path(file.path).name == cls.file_name(held.engine):
-                return cls.model_validate_json(file.verify(bundle).read_bytes())
+                return cls.model_validate_json(file.read(bundle))
         return None
 
     @staticmethod

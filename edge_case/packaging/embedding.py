@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from edge_case.packaging.staging import staged_bundle
-from edge_case.runtime.bundles.format import EngineName, Format
+from edge_case.runtime.bundles.format import EngineName, Format, present_in
 from edge_case.runtime.bundles.manifest import FILE_NAME, Manifest, read_manifest
 from edge_case.runtime.errors import EngineUnavailable, InvalidInput, storage_errors
 
@@ -32,7 +32,7 @@ def embed_for_android(
 ) -> Embedded:
     """Copy the first format that fits into an app's `assets`."""
     manifest = read_manifest(bundle)
-    formats = formats_for("Android", manifest, engine, precision)[:1]
+    formats = present_in(bundle, formats_for("Android", manifest, engine, precision))[:1]
     return copy_formats(bundle, manifest, formats, assets / _ASSET_NAME)
 
 
@@ -41,7 +41,7 @@ def embed_for_ios(
 ) -> Embedded:
     """Copy an engine's formats to `folder`. Core ML is the one that an app has without asking."""
     manifest = read_manifest(bundle)
-    formats = formats_for("iOS", manifest, engine or "coreml", precision)
+    formats = present_in(bundle, formats_for("iOS", manifest, engine or "coreml", precision))
     return copy_formats(bundle, manifest, formats, folder)
 
 

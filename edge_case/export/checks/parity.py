@@ -39,10 +39,14 @@ def check_files(
             "interpreter",
         )
     else:
-        loaded, checked_with = (
-            engines.start(engine, folder, entries, reference.signatures),
-            "runtime",
-        )
+        beside = (folder / entries["context"].path).parent.rglob("*")
+        files = {
+            path.relative_to(folder).as_posix(): path.read_bytes()
+            for path in beside
+            if path.is_file()
+        }
+        loaded = engines.start(engine, files, entries, reference.signatures)
+        checked_with = "runtime"
     try:
         return loaded, check(loaded, reference, TOLERANCES[precision], checked_with)
     except EdgeCaseError as error:

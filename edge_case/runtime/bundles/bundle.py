@@ -69,17 +69,16 @@ def load(
     threads: int | None = None,
     precision: str | None = None,
 ) -> Bundle:
-    """Check the bundle in `folder` and load it.
+    """Check the bundle in `folder` and load it. Its files may then change or go.
 
-    Without `engine`, this takes the first of executorch, onnx and coreml that the bundle holds and
+    Without `engine`, this takes the first of executorch, onnx and coreml that the folder holds and
     the machine can run. Without `threads`, the engine chooses.
     """
     threads = None if threads is None else _count("threads", threads, limits.THREADS)
     manifest = read_manifest(Path(folder))
-    held = engines.runnable(manifest, engine, precision)[0]
-    for file in held.files:
-        file.verify(Path(folder))
-    started = engines.start(held.engine, Path(folder), held.entries, manifest.graphs, threads)
+    held = engines.runnable(Path(folder), manifest, engine, precision)[0]
+    files = {file.path: file.read(Path(folder)) for file in held.files}
+    started = engines.start(held.engine, files, held.entries, manifest.graphs, threads)
     return Bundle(manifest, held, started)
 
 

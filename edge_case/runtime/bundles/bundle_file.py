@@ -1,5 +1,6 @@
 """A file that a manifest lists, with its size and hash."""
 
+import builtins
 import hashlib
 import re
 from pathlib import Path
@@ -31,23 +32,42 @@ class BundleFile(Record):
     def of(cls, path: Path, folder: Path) -> Self:
         """The entry for `path`, which is inside `folder`."""
         relative = path.relative_to(folder).as_posix()
-        return cls(path=relative, bytes=path.stat().st_size, sha256=_sha256(path))
+        data = path.read_bytes()
+        return cls(path=relative, bytes=len(data), sha256=hashlib.sha256(data).hexdigest())
 
-    def verify(self, folder: Path) -> Path:
-        """The file's path in `folder`, if the file is as it was exported."""
+    def is_in(self, folder: Path) -> bool:
+        """Whether `folder` has anything under this file's name, whole or not."""
+        with storage_errors("read", path := folder / self.path):
+            return path.exists() or path.is_symlink()
+
+    def read(self, folder: Path) -> builtins.bytes:
+        """The file's bytes, if they are as exported. They are read once, so use these very ones."""
         path = folder / self.path
         with storage_errors("read", path):
             if not path.is_file():
-                problem = "is missing"
-            elif (size := path.stat().st_size) != self.bytes:
-                problem = f"is truncated or damaged: it has {size:,} bytes, not {self.bytes:,}"
-            elif _sha256(path) != self.sha256:
-                problem = "was altered: its SHA-256 hash is not the manifest's"
-            else:
-                return path
+                raise DamagedFile(f"{path} is missing. Copy or export the bundle again.")
+            size = path.stat().st_size
+            # Converted line ends can at most double a file, so a larger one need not be read.
+            data = path.read_bytes() if size <= 2 * self.bytes else b""
+        if size == self.bytes and self._is(data):
+            return data
+        unix = data.replace(b"\r\n", b"\n")
+        if self._is(unix) or self._is(unix.replace(b"\n", b"\r\n")):
+            raise DamagedFile(
+                f"{path} has had its line ends converted, as Git does to text. Put `* -text` in a "
+                ".gitattributes in the bundle's folder, then copy the bundle and commit it again."
+            )
+        problem = (
+            "was altered: its SHA-256 hash is not the manifest's"
+            if size == self.bytes
+            else f"is truncated or damaged: it has {size:,} bytes, not {self.bytes:,}"
+        )
         raise DamagedFile(f"{path} {problem}. Copy or export the bundle again.")
 
+    def verify(self, folder: Path) -> Path:
+        """The file's path in `folder`, if the file is as it was exported."""
+        self.read(folder)
+        return folder / self.path
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    def _is(self, data: builtins.bytes) -> bool:
+        return len(data) == self.bytes and hashlib.sha256(data).hexdigest() == self.sha256

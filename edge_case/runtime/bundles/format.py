@@ -1,5 +1,7 @@
 """A bundle's graphs as they were written for one engine, at one precision."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
@@ -58,6 +60,15 @@ class Format(Record):
             if not any(f"{file.path}/".startswith(f"{entry.path}/") for file in self.files):
                 raise ValueError(f"{entry.path} is not among the files")
         return self
+
+
+def present_in(folder: Path, formats: Sequence[Format]) -> list[Format]:
+    """Those of `formats` that a copy of a bundle has any file of.
+
+    If it has none, this gives them all, so that reading one names a file that is missing.
+    """
+    present = [held for held in formats if any(file.is_in(folder) for file in held.files)]
+    return present or list(formats)
 
 
 def is_unknown(stored: object) -> bool:

@@ -1,18 +1,15 @@
 """ExecuTorch with XNNPACK. Its Python bindings take torch tensors, so this engine needs torch."""
 
-import threading
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-# The public module of ExecuTorch 1.5 re-exports this one, after seconds of importing the exporter.
-from executorch.extension.pybindings import _C as bindings  # noqa: N811
-
+from edge_case.runtime import forks
 from edge_case.runtime.bundles.format import Entry
 from edge_case.runtime.bundles.signature import GraphName, Signature
+from edge_case.runtime.engines import executorch_private as bindings
 from edge_case.runtime.engines.engine import Floats
 from edge_case.runtime.engines.quiet import native_quiet
 
@@ -20,20 +17,28 @@ from edge_case.runtime.engines.quiet import native_quiet
 class _ThreadPool:
     """ExecuTorch's one pool for the whole process.
 
-    Resizing it frees the pool that loaded methods point to, so they must then be loaded again.
+    Loaded methods point to it, so they must be loaded again whenever it is replaced.
     """
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self.lock = forks.lock()
         self.generation = 0
-        with native_quiet():  # ExecuTorch 1.5 logs its search for Arm registers as the pool starts.
-            bindings._threadpool_get_thread_count()
+        self._is_started = False
+        forks.in_child(self._forget)  # ExecuTorch gives a child a new pool.
 
     def resize(self, threads: int | None) -> None:
-        if threads is not None and threads != bindings._threadpool_get_thread_count():
+        if not self._is_started:
+            with native_quiet():  # ExecuTorch 1.5 logs its search for Arm registers as one starts.
+                bindings.thread_count()
+            self._is_started = True
+        if threads is not None and threads != bindings.thread_count():
             with native_quiet():
-                bindings._unsafe_reset_threadpool(threads)
+                bindings.replace_pool(threads)
             self.generation += 1
+
+    def _forget(self) -> None:
+        self._is_started = False
+        self.generation += 1
 
 
 _POOL = _ThreadPool()
@@ -44,19 +49,18 @@ class ExecuTorchEngine:
 
     def __init__(
         self,
-        folder: Path,
+        files: Mapping[str, bytes],
         entries: Mapping[GraphName, Entry],
         signatures: Mapping[GraphName, Signature],
         threads: int | None,
     ) -> None:
         self._entries = entries
         self._threads = threads
-        self._program = bindings._load_program(
-            str(folder / entries["context"].path),
-            program_verification=bindings.Verification.InternalConsistency,
-        )
         self._methods: dict[GraphName, Any] = {}
         self._generation = _POOL.generation
+        data = files[entries["context"].path]
+        self._program = bindings.load_program(data)
+        self._data = data
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
         tensors = [torch.from_numpy(np.require(array, requirements=["C", "W"])) for array in inputs]

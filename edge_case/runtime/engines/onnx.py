@@ -1,30 +1,30 @@
 """ONNX Runtime on the CPU."""
 
-import mmap
-import sys
-import threading
+import ctypes
+import posixpath
+import weakref
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import onnxruntime
 
+from edge_case.runtime import forks
 from edge_case.runtime.bundles.format import Entry
 from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines.engine import Floats
+from edge_case.runtime.errors import DamagedFile
 
 WEIGHTS = "weights.onnx_data"
 """The file beside the two graphs that both point into."""
 
+_start_lock = forks.lock()
+
 
 class OnnxEngine:
-    """A session for each graph, started when it is first run, as each takes a copy of the weights.
-
-    The files are opened at once, so that replacing the bundle on disk does not reach this one.
-    """
+    """A session for each graph, started when first run, as each takes a copy of the weights."""
 
     def __init__(
         self,
-        folder: Path,
+        files: Mapping[str, bytes],
         entries: Mapping[GraphName, Entry],
         signatures: Mapping[GraphName, Signature],
         threads: int | None,
@@ -32,21 +32,30 @@ class OnnxEngine:
         onnxruntime.disable_telemetry_events()  # In case it started before we were imported.
         self._signatures = signatures
         self._threads = threads
-        self._models = {graph: (folder / one.path).read_bytes() for graph, one in entries.items()}
-        with (folder / entries["context"].path).with_name(WEIGHTS).open("rb") as file:
-            self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._models = {graph: files[entry.path] for graph, entry in entries.items()}
+        weights = posixpath.join(posixpath.dirname(entries["context"].path), WEIGHTS)
+        if weights not in files:
+            raise DamagedFile(f"The manifest does not list {weights}. Export the bundle again.")
+        self._weights = files[weights]
         self._sessions: dict[GraphName, onnxruntime.InferenceSession] = {}
-        self._lock = threading.Lock()
+        _engines.add(self)
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
-        with self._lock:
-            if graph not in self._sessions:
-                self._sessions[graph] = self._start(graph)
+        if graph not in self._sessions:
+            with _start_lock:
+                if graph not in self._sessions:
+                    self._sessions[graph] = self._start(graph)
         names = (tensor.name for tensor in self._signatures[graph].inputs)
         outputs: list[Floats] = self._sessions[graph].run(
             None, dict(zip(names, inputs, strict=True))
         )
         return outputs
+
+    def abandon_sessions(self) -> None:
+        """In a forked child, whose sessions have lost their threads and may be in mid-run."""
+        # ONNX Runtime 1.32 crashes as it frees such a session, even at exit, so none ever is.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._sessions))
+        self._sessions = {}
 
     def _start(self, graph: GraphName) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
@@ -62,12 +71,18 @@ class OnnxEngine:
         options.add_external_initializers_from_files_in_memory(
             [WEIGHTS], [self._weights], [len(self._weights)]
         )
-        session = onnxruntime.InferenceSession(
+        return onnxruntime.InferenceSession(
             self._models[graph], options, providers=["CPUExecutionProvider"]
         )
-        if sys.platform != "win32":
-            self._weights.madvise(mmap.MADV_DONTNEED)  # Most have been copied into another layout.
-        return session
 
 
+_engines: weakref.WeakSet[OnnxEngine] = weakref.WeakSet()
+
+
+def _abandon_sessions() -> None:
+    for engine in _engines:
+        engine.abandon_sessions()
+
+
+forks.in_child(_abandon_sessions)
 start = OnnxEngine

@@ -28,6 +28,9 @@ def quiet() -> Iterator[None]:
 @contextmanager
 def native_quiet() -> Iterator[None]:
     """Drop what native code writes to standard error. It is process-wide, so keep it short."""
+    if sys.stderr is None:  # The program was started with it closed.
+        yield
+        return
     sys.stderr.flush()
     original, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     try:
