@@ -2,10 +2,12 @@
 
 import json
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from edge_case import InvalidInput
+from edge_case.cli.plots import draw_gammas
 from edge_case.cli.recipes import read_recipe
 from edge_case.export import ExportRecipe
 from tests.support import cli, python, write_classes
@@ -39,7 +41,40 @@ def test_inspect_describes_a_bundle_and_a_profile(bundle_path, profile, tmp_path
     assert [row["photos"] for row in document["profile"]["classes"]] == [3] * 4
     assert document["profile"]["gammas"]["stem"]["max"] == profile.gammas[:16].max()
     with Image.open(tmp_path / "gammas.png") as plot:
-        assert plot.convert("L").getextrema() == (0, 255)
+        colours = np.asarray(plot.convert("RGB"), int)
+    # Axes and text are grey, so what has a colour is data: medians above, and channels below.
+    above, below = np.array_split(np.ptp(colours, axis=2) > 100, 2)
+    assert min(above.sum(), below.sum()) > 100
+
+
+def test_plot_shows_every_gamma_under_its_site():
+    sites = {"stem": np.array([0.5, 0.75, 2]), "late": np.array([1, 1.25, 1.5, 1.75, 1.875])}
+
+    boxes, channels = draw_gammas(sites).axes
+
+    assert [label.get_text() for label in channels.get_xticklabels()] == list(sites)
+    for depth, (gammas, dots) in enumerate(zip(sites.values(), channels.lines[:2], strict=True)):
+        assert dots.get_ydata().tolist() == gammas.tolist()
+        assert dots.get_xdata().mean() == pytest.approx(depth)
+        assert [np.median(gammas)] * 2 in [list(line.get_ydata()) for line in boxes.lines]
+
+
+def test_predict_answers_for_the_good_photos_and_names_the_bad(
+    bundle_path, profile, photo_folder, tmp_path
+):
+    profile.save(tmp_path / "p")
+    (photo_folder / "red ball/0-torn.jpg").write_bytes(b"\xff\xd8\xff")
+    (tmp_path / "empty").mkdir()
+    images = (tmp_path / ("long" * 75), tmp_path / "empty", photo_folder / "red ball")
+    command = ("predict", bundle_path, tmp_path / "p", *images, *ONNX)
+
+    table, document = cli(*command, status=1), cli(*command, "--json", status=1)
+
+    assert [result["label"] for result in json.loads(document.stdout)] == ["red ball"] * 3
+    assert table.stdout.count(".png") == 3
+    assert table.stderr == document.stderr
+    for line, name in zip(table.stderr.splitlines(), ("empty", "longlong", "0-torn"), strict=True):
+        assert name in line
 
 
 def test_labels_stay_text(bundle_path, photos, tmp_path):

@@ -2,13 +2,13 @@
 
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from edge_case import EdgeCaseError, __version__
 from edge_case.cli import adapt, bench, embed, eval, export, inspect, predict, samples, train
-from edge_case.cli.terminal import print_error
+from edge_case.cli.terminal import print_error, print_line, standard_streams
 
 app = typer.Typer(
     help="Teach a phone a person's own objects from a few photos.",
@@ -29,7 +29,7 @@ app.command()(samples.samples)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        typer.echo(f"edge-case {__version__}")
+        print_line(f"edge-case {__version__}")
         raise typer.Exit
 
 
@@ -45,8 +45,17 @@ def _options(
 def main() -> None:
     """Run the command line. A refusal is a message and exit status 1, with no traceback."""
     warnings.simplefilter("ignore")  # Such as Pillow's, on a camera's odd metadata.
-    try:
-        app()
-    except EdgeCaseError as error:
-        print_error(str(error))
-        sys.exit(1)
+    with standard_streams():
+        try:
+            app()
+        except EdgeCaseError as error:
+            _refuse(str(error))
+        except MemoryError:
+            _refuse("Too little memory is free.")
+        except OSError as error:  # From another library, as when Typer cannot write its help.
+            _refuse(f"The operating system refused: {error}.")
+
+
+def _refuse(message: str) -> NoReturn:
+    print_error(message)
+    sys.exit(1)

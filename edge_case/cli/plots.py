@@ -16,12 +16,19 @@ _METADATA_KEYS = {".png": "Software", ".svg": "Title", ".pdf": "Creator"}
 
 
 def plot_gammas(sites: Mapping[str, Floats], path: Path) -> None:
-    """A box for each site, above every channel's gamma. It replaces only an earlier plot."""
+    """Save the figure to `path`. It replaces only an earlier plot."""
     suffix = path.suffix.lower()
     if suffix not in _METADATA_KEYS:
         raise InvalidInput(f"{path} must end in one of {', '.join(_METADATA_KEYS)}.")
     atomic.check_replaceable(path, "plot", lambda old: _MARK.encode() in old.read_bytes())
+    data = io.BytesIO()
+    metadata = {_METADATA_KEYS[suffix]: _MARK}
+    draw_gammas(sites).savefig(data, format=suffix[1:], dpi=150, metadata=metadata)
+    atomic.write_file(path, data.getvalue())
 
+
+def draw_gammas(sites: Mapping[str, Floats]) -> Figure:
+    """A box for each site, above every channel's gamma."""
     figure = Figure(figsize=(11, 7), layout="constrained")
     boxes, channels = figure.subplots(2, sharex=True, sharey=True)
     boxes.boxplot(list(sites.values()), positions=range(len(sites)), flierprops={"markersize": 2})
@@ -31,7 +38,4 @@ def plot_gammas(sites: Mapping[str, Floats], path: Path) -> None:
     for axes, title in ((boxes, "By site"), (channels, "By channel")):
         axes.axhline(1, color="grey", linewidth=0.5)
         axes.set(title=title, ylabel="gamma")
-
-    data = io.BytesIO()
-    figure.savefig(data, format=suffix[1:], dpi=150, metadata={_METADATA_KEYS[suffix]: _MARK})
-    atomic.write_file(path, data.getvalue())
+    return figure

@@ -1,12 +1,15 @@
 """`edge-case predict`"""
 
 import dataclasses
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Exit
 
 import edge_case
+from edge_case import InvalidInput, LimitExceeded, MissingExtra, Prediction, StorageError
 from edge_case.cli import options, terminal
 from edge_case.runtime.photos import folders
 
@@ -14,29 +17,52 @@ from edge_case.runtime.photos import folders
 def predict(
     bundle: options.BundleFolder,
     profile: Annotated[Path, Argument(help="A file that `adapt` or an app wrote.")],
-    images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Photos, or folders of them.")],
+    images: Annotated[
+        list[Path], Argument(metavar="IMAGE...", readable=False, help="Photos, or folders of them.")
+    ],
     engine: options.Engine = None,
     precision: options.Precision = None,
     threads: options.Threads = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Say which of a profile's classes each photo shows, if any."""
-    paths = [
-        path
-        for image in images
-        for path in (folders.read_photos(image) if image.is_dir() else [image])
-    ]
-    results = []
+    """Say which of a profile's classes each photo shows, if any.
+
+    Photos that cannot be read are named after the others' answers, and the exit status is 1.
+    """
+    refusals: list[str] = []
+    paths: list[Path] = []
+    results: list[tuple[Path, Prediction]] = []
     with terminal.progress_bar() as progress:
         learned = edge_case.load(bundle, engine, threads, precision).load_profile(profile)
-        for path in paths:
-            results.append((path, learned.predict(path)))
-            progress("Predicting", len(results), len(paths))
+        for image in images:
+            with _noted_in(refusals):
+                paths += folders.read_photos(image) if folders.is_folder(image) else [image]
+        for done, path in enumerate(paths, start=1):
+            with _noted_in(refusals):
+                results.append((path, learned.predict(path)))
+            progress("Predicting", done, len(paths))
     if as_json:
         terminal.print_json(
             [{"image": str(path), **dataclasses.asdict(result)} for path, result in results]
         )
-        return
+    elif results:
+        _print(results)
+    for refusal in refusals:
+        terminal.print_error(refusal)
+    if refusals:
+        raise Exit(1)
+
+
+@contextmanager
+def _noted_in(refusals: list[str]) -> Iterator[None]:
+    """Go on after what concerns one photo or folder. A fault of the model concerns them all."""
+    try:
+        yield
+    except (InvalidInput, LimitExceeded, MissingExtra, StorageError) as error:
+        refusals.append(str(error))
+
+
+def _print(results: Sequence[tuple[Path, Prediction]]) -> None:
     terminal.print_table(
         ("Image", "Nearest", "Known", "Probability", "Distance"),
         (

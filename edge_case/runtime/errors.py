@@ -1,5 +1,7 @@
 """Every way in which edge-case refuses to go on."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,12 +55,28 @@ class StorageError(EdgeCaseError):
 
 
 @contextmanager
-def storage_errors(action: str, path: Path) -> Iterator[None]:
+def storage_errors(action: str, path: Path | str) -> Iterator[None]:
     """Report an `OSError` as a refusal that names the file."""
+    if not _can_be_a_path(path):
+        raise InvalidInput(f"Cannot {action} {os.fspath(path)!r}: no file can have that name.")
     try:
         yield
     except OSError as error:
         raise StorageError(f"Cannot {action} {path}: {error.strerror or error}.") from error
+    except MemoryError as error:
+        raise LimitExceeded(f"Cannot {action} {path}: too little memory is free.") from error
+    except RuntimeError as error:
+        # Python 3.11's `Path.resolve` reports a loop of links so.
+        if not isinstance(cause := error.__context__, OSError) or cause.errno != errno.ELOOP:
+            raise
+        raise StorageError(f"Cannot {action} {path}: {cause.strerror}.") from error
+
+
+def _can_be_a_path(path: Path | str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(path)
+    except UnicodeEncodeError:
+        return False
 
 
 def gist(error: Exception) -> str:

@@ -52,7 +52,11 @@ def sync_folder(folder: Path) -> None:
 def check_replaceable(path: Path, kind: str, is_ours: Callable[[Path], bool]) -> None:
     """Refuse to write a file over anything but an earlier `kind`, or an empty file."""
     with storage_errors("write", path):
-        if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or is_ours(path))):
+        try:
+            size = path.stat().st_size  # Unlike `exists`, it fails where nothing can be written.
+        except FileNotFoundError:
+            return
+        if not (path.is_file() and (size == 0 or is_ours(path))):
             raise InvalidInput(
                 f"{path} exists and is not an edge-case {kind}, so it was left alone. "
                 "Choose another path, or remove it."
