@@ -39,7 +39,7 @@ if command -v swift >/dev/null; then
   "${check_swift[@]}"
 else
   "$ios/scripts/with-debian-swift.sh" "$cache" \
-    --read "$ios" --read "$repository/tests" --read "$fixtures" --read "$executorch" \
+    --read "$repository" --read "$fixtures" --read "$executorch" \
     --write "$build" --write "$written" \
     -- "${check_swift[@]}"
 fi

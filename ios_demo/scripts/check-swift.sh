@@ -7,10 +7,11 @@ set -euo pipefail
 fixtures=$1 executorch=$2 build=$3 written=$4
 cd "$(dirname "$0")/.."
 
-sources=(EdgeCase/{Sources,Tests} EdgeCaseExecuTorch/Sources App/{Sources,BenchmarkTests})
+sources=(EdgeCase/{Sources,Tests} EdgeCaseExecuTorch/Sources App/{Sources,BenchmarkTests} Checks)
 
 echo "== Format"
-swift format lint --strict --recursive "${sources[@]}" ./*/Package.swift
+swift format lint --strict --configuration .swift-format --recursive "${sources[@]}" \
+  ./*/Package.swift ../Package.swift
 
 # The parser also reads the branches of `#if canImport` that this platform does not compile.
 echo "== Syntax, of the Apple-only sources too"
@@ -29,3 +30,7 @@ EDGE_CASE_FIXTURES=$fixtures EDGE_CASE_BUNDLE=$fixtures/bundle EDGE_CASE_WRITTEN
   swift test --package-path EdgeCase --scratch-path "$build/swift" --jobs 1 \
   --configuration release -debug-info-format none --disable-swift-testing \
   -Xswiftc -enable-testing -Xswiftc -warnings-as-errors
+
+# On the smallest model, because this build is not optimised.
+echo "== The README's example, in a package that adds this one by its URL"
+EDGE_CASE_SHIM=$build/shim.so scripts/run-example.sh "$fixtures/variants/se"

@@ -9,6 +9,7 @@
 set -euo pipefail
 
 root=$1/debian-13
+packages=(swiftlang swiftlang-dev g++ git)
 shift
 
 refuse() {
@@ -38,16 +39,19 @@ isolated() { unshare --mount --propagation private "$@"; }
 
 enter() { isolated bash -euc "$(declare -f mount_and_run)"'; mount_and_run "$@"' bash "$root" "$@"; }
 
-install_swift() {
+install_debian() {
   rm -rf --one-file-system "$root" # What an interrupted run left.
   apt-get update
   apt-get install -y --no-install-recommends debootstrap
   isolated debootstrap --variant=minbase trixie "$root"
   echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/no-sync"
+}
+
+install_packages() {
   enter -- apt-get update
-  enter -- apt-get install -y --no-install-recommends swiftlang swiftlang-dev g++
+  enter -- apt-get install -y --no-install-recommends "${packages[@]}"
   enter -- apt-get clean
-  touch "$root/.installed"
+  echo "${packages[*]}" >"$root/.installed"
 }
 
 command -v apt-get >/dev/null || refuse "this machine has no apt"
@@ -57,9 +61,9 @@ isolated true || refuse "this machine does not allow a private mount namespace"
 mkdir -p "$(dirname "$root")"
 (
   flock 9
-  if [[ ! -e $root/.installed ]]; then
+  if ! cmp -s "$root/.installed" <<<"${packages[*]}"; then
     echo "Installing Swift into $root (3 GB, once). The log is $root.log."
-    install_swift >"$root.log"
+    { [[ -e $root/.installed ]] || install_debian; install_packages; } >"$root.log"
   fi
 ) 9>"$root.lock"
 
