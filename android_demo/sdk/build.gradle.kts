@@ -54,14 +54,12 @@ configure(published) {
 
 // With no resources, an AAR is a zip of classes and a manifest, so this needs no Android SDK.
 configure(aars) {
-    val namespace = "edgecase.$name"
     val aar = tasks.register<Zip>("aar") {
         description = "Packs the Android archive."
         archiveExtension = "aar"
         destinationDirectory = layout.buildDirectory.dir("libs")
         from(tasks.named("jar")) { rename { "classes.jar" } }
-        from(rootProject.file("aar")) { expand("namespace" to namespace) }
-        from("proguard.txt")
+        from("AndroidManifest.xml", "proguard.txt", rootProject.file("aar/R.txt"))
     }
     // Gradle's own metadata would name the jar. The POM says all that an app needs.
     tasks.withType<GenerateModuleMetadata>().configureEach { enabled = false }

@@ -4,6 +4,7 @@ pluginManagement {
 
 dependencyResolutionManagement {
     repositories.mavenCentral()
+    repositories.google()
     versionCatalogs.create("libs") { from(files("../gradle/libs.versions.toml")) }
 }
 
@@ -14,8 +15,10 @@ include(":core", ":android", ":executorch", ":onnx")
 include(":desktop-executorch")
 project(":desktop-executorch").projectDir = file("../desktop/executorch")
 
-// It shares the app's sources, which an IDE would otherwise see twice.
+// The first shares the app's sources, which an IDE would otherwise see twice.
 if (providers.gradleProperty("desktop").isPresent) {
     include(":desktop-app")
     project(":desktop-app").projectDir = file("../desktop/app")
+    include(":desktop-manifests")
+    project(":desktop-manifests").projectDir = file("../desktop/manifests")
 }

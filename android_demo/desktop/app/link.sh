@@ -6,7 +6,7 @@ sources=$1 bundle=$2 out=$3
 rm -rf "$out"
 mkdir -p "$out/java" "$out/robolectric/com/android/tools"
 "$EDGE_CASE_PYTHON" -m edge_case embed "$bundle" --android "$out/assets"
-# What Android's manifest merger would do.
+# What Android's manifest merger would do. `desktop/manifests` tests with the real one.
 sed -e 's/<manifest /&package="edgecase.demo" /' -e '/tools:node="remove"/d' \
     "$sources/AndroidManifest.xml" >"$out/AndroidManifest.xml"
 aapt2 compile --dir "$sources/res" -o "$out/resources.zip"

@@ -1,6 +1,6 @@
 dependencies {
     api(project(":android"))
-    // The same Java API as the Android archive's, in a jar.
+    // The Android archive's Java API, in the jar of an earlier release.
     compileOnly(libs.onnxruntime.desktop)
     "phoneOnly"(libs.onnxruntime.android)
 }

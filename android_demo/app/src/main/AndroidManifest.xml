@@ -5,6 +5,7 @@
     <uses-permission android:name="android.permission.CAMERA" />
     <!-- Photos never leave the phone, whatever a dependency's manifest asks for. -->
     <uses-permission android:name="android.permission.INTERNET" tools:node="remove" />
+    <uses-permission android:name="android.permission.ACCESS_NETWORK_STATE" tools:node="remove" />
 
     <uses-feature android:name="android.hardware.camera" android:required="false" />
 
@@ -15,6 +16,9 @@
         android:label="@string/app_name"
         android:supportsRtl="true"
         android:theme="@android:style/Theme.DeviceDefault.NoActionBar">
+
+        <!-- ONNX Runtime's telemetry, which would start before any of the app's code. -->
+        <provider android:name="ai.onnxruntime.TelemetryInitializer" tools:node="remove" />
 
         <activity
             android:name=".MainActivity"
