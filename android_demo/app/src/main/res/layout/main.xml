@@ -44,7 +44,7 @@
 
         <TextView android:id="@+id/status" style="@style/Spoken" />
 
-        <Button android:id="@+id/repair" style="@style/Row" android:text="@string/drop_damaged" />
+        <Button android:id="@+id/repair" style="@style/Row" android:text="@string/repair" />
 
         <LinearLayout style="@style/Row">
             <Button android:id="@+id/objects" style="@style/Half" android:text="@string/objects" />

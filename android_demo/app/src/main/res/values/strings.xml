@@ -29,7 +29,7 @@
     <string name="remove_object">Remove %1$s</string>
     <string name="confirm_removal">Remove %1$s and delete its photos?</string>
     <string name="removed">Removed %1$s.</string>
-    <string name="drop_damaged">Go on without damaged photos</string>
+    <string name="repair">Go on with the photos that are whole</string>
 
     <string name="benchmark">Benchmark</string>
     <string name="model">Model to measure</string>

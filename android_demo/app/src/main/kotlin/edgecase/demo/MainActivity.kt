@@ -29,7 +29,7 @@ class MainActivity : Activity() {
         val name = requireViewById<EditText>(R.id.name)
         onClick(R.id.teach) { teacher.teach("${name.text}".trim()) }
         onClick(R.id.discard) { teacher.discard() }
-        onClick(R.id.repair) { teacher.open(dropDamaged = true) }
+        onClick(R.id.repair) { teacher.open(repair = true) }
         onClick(R.id.objects) { startActivity(Intent(this, ObjectsActivity::class.java)) }
         onClick(R.id.benchmark) { startActivity(Intent(this, BenchmarkActivity::class.java)) }
         if (!hasCamera && saved == null) requestPermissions(arrayOf(CAMERA), ASK_CAMERA)

@@ -46,12 +46,13 @@ class Teacher(private val context: Context) {
     private var library: Library? = null
 
     init {
-        open(dropDamaged = false)
+        open(repair = false)
     }
 
-    fun open(dropDamaged: Boolean) = work(R.string.loading) {
+    /** With [repair], damaged photos are set aside, and those of a damaged index taken back. */
+    fun open(repair: Boolean) = work(R.string.loading) {
         val folder = context.noBackupFilesDir.resolve("library")
-        library = Library(folder, bundle, dropDamaged, progress)
+        library = Library(folder, bundle, dropDamaged = repair, recover = repair, progress)
         ""
     }
 
@@ -111,8 +112,11 @@ class Teacher(private val context: Context) {
         worker.execute {
             state.update { copy(busy = true) } // An earlier task may just have ended.
             reportingErrors { task().let { state.update { copy(status = it) } } }
-            val counts = library?.profile?.photoCounts.orEmpty()
-            state.update { copy(ready = library != null, busy = false, photoCounts = counts) }
+            reportingErrors {
+                val counts = library?.profile?.photoCounts.orEmpty()
+                state.update { copy(photoCounts = counts) }
+            }
+            state.update { copy(ready = library != null, busy = false) }
         }
     }
 

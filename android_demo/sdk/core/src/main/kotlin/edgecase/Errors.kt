@@ -1,6 +1,7 @@
 package edgecase
 
 import java.io.IOException
+import java.nio.file.InvalidPathException
 
 /** A refusal. Its message names the cause and, where there is one, the remedy. */
 public sealed class EdgeCaseError(override val message: String, cause: Throwable? = null) :
@@ -43,4 +44,6 @@ internal inline fun <T> storageErrors(action: String, subject: Any, block: () ->
     block()
 } catch (error: IOException) {
     throw StorageError("Cannot $action $subject: $error.", error)
+} catch (error: InvalidPathException) {
+    throw InvalidInput("Cannot $action $subject: ${error.reason}.", error)
 }

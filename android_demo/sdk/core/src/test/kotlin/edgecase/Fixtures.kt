@@ -2,7 +2,7 @@ package edgecase
 
 import edgecase.executorch.ExecuTorch
 import edgecase.onnx.Onnx
-import edgecase.storage.partialJson
+import edgecase.storage.json
 import java.io.File
 import java.nio.ByteBuffer
 import kotlinx.serialization.Serializable
@@ -26,12 +26,15 @@ internal object Fixtures {
         val results: Map<HeadName, Result> = emptyMap()
     ) {
         /** At full size, and as stored. */
-        val photo by lazy { ppm(file, Orientation.fromExif(orientation)) }
-        val small by lazy { ppm(atSize, Orientation.UPRIGHT) }
+        val photo by lazy { ppm(folder.resolve(file), Orientation.fromExif(orientation)) }
+        val small by lazy { ppm(folder.resolve(atSize)) }
     }
 
     @Serializable
     class Damaged(val kind: String, val file: String, val error: String)
+
+    @Serializable
+    class Extended(val kind: String, val path: String, val feature: String?)
 
     @Serializable
     class Variant(
@@ -47,13 +50,15 @@ internal object Fixtures {
         val context: List<Picture>,
         val queries: List<Picture>,
         val damaged: List<Damaged>,
+        val extended: List<Extended>,
         val variants: List<Variant>
     )
 
     val folder = File(System.getenv("EDGE_CASE_FIXTURES"))
     val written get() = File(System.getProperty("edgecase.written"))
+    val released = File(System.getProperty("edgecase.stored"), "671300c")
     val bundleFolder = folder.resolve("bundle")
-    val expected: Expected = partialJson.decodeFromString(
+    val expected: Expected = json.decodeFromString(
         folder.resolve("expected.json").readText()
     )
 
@@ -69,8 +74,8 @@ internal object Fixtures {
 
     fun profileFile(head: HeadName) = folder.resolve("profiles/$head.profile")
 
-    private fun ppm(path: String, orientation: Orientation): Pixels {
-        val data = folder.resolve(path).readBytes()
+    fun ppm(file: File, orientation: Orientation = Orientation.UPRIGHT): Pixels {
+        val data = file.readBytes()
         val header = Regex("P6\n(\\d+) (\\d+)\n255\n").find(data.decodeToString(0, 20))!!
         val (width, height) = header.destructured.toList().map(String::toInt)
         val rgb = ByteBuffer.wrap(data, header.value.length, 3 * width * height)

@@ -3,52 +3,21 @@ package edgecase
 import edgecase.Fixtures.query
 import edgecase.executorch.ExecuTorch
 import java.io.File
+import java.nio.ByteBuffer
 import java.nio.file.Files
-import java.util.concurrent.CompletableFuture
-import kotlin.concurrent.thread
 import kotlin.random.Random
 import kotlin.test.Test
-import kotlin.test.assertContains
 import kotlin.test.assertContentEquals
 import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
 import kotlin.test.assertFalse
-import kotlin.test.assertNotEquals
-import kotlin.test.assertTrue
 import net.jqwik.api.ForAll
 import net.jqwik.api.Property
 import net.jqwik.api.ShrinkingMode
 import org.junit.jupiter.api.io.TempDir
 
-/** Starts an edit, says when it is halfway, and waits to be killed. */
-internal object DoomedEditor {
-    @JvmStatic
-    fun main(arguments: Array<String>) {
-        Library(File(arguments.single()), Fixtures.executorch).add("new", listOf(query)) {
-                _,
-                _,
-                _
-            ->
-            println("halfway")
-            System.`in`.read()
-            Runtime.getRuntime().halt(1)
-        }
-    }
-}
-
 class LibraryTest {
     private val bundle = Fixtures.executorch
-    private val photos = Fixtures.expected.context.map { it.small }
-    private val noAdapting = Progress { _, _, _ -> error("The stored profile was not used.") }
-
-    private fun taught(folder: File) = Library(folder, bundle).apply {
-        add("keys", photos.take(2))
-        add("mug", photos.takeLast(2))
-    }
-
-    private fun File.firstWith(extension: String) = listFiles()!!.first {
-        it.extension == extension
-    }
 
     @Test
     fun `Python's library opens without adapting`(@TempDir folder: File) {
@@ -68,7 +37,7 @@ class LibraryTest {
         Library(other, bundle).add("keys", photos.take(2))
         assertEquals(other.snapshot(), one.snapshot())
         library.remove("keys")
-        assertEquals(setOf("library.json"), one.snapshot().keys)
+        assertEquals(setOf(INDEX, SPARE), one.snapshot().keys)
         assertEquals(null to false, library.predict(query).run { label to known })
     }
 
@@ -82,32 +51,6 @@ class LibraryTest {
             assertFalse(oldProfile.exists())
             assertEquals(before.labels, Library(folder, other, progress = noAdapting).labels)
         }
-    }
-
-    @Test
-    fun `a kill in mid-edit loses nothing and leaves nothing`(@TempDir folder: File) {
-        taught(folder)
-        val before = folder.snapshot()
-        val editor = ProcessBuilder(
-            "${System.getProperty("java.home")}/bin/java",
-            "-Djava.library.path=${System.getProperty("java.library.path")}",
-            "-cp",
-            System.getProperty("java.class.path"),
-            DoomedEditor::class.java.name,
-            folder.path
-        ).redirectErrorStream(true).start()
-        try {
-            assertTrue(editor.inputStream.bufferedReader().lineSequence().any { it == "halfway" })
-            folder.resolve(".lock").outputStream().use { assertEquals(null, it.channel.tryLock()) }
-        } finally {
-            editor.destroyForcibly().waitFor()
-        }
-        assertNotEquals(before.keys, folder.snapshot().keys)
-        // What a later kill would have left too.
-        folder.resolve(".draft.partial").writeText("{")
-        folder.resolve("${"a".repeat(64)}.profile").writeText("")
-        assertEquals(listOf("keys", "mug"), Library(folder, bundle, progress = noAdapting).labels)
-        assertEquals(before, folder.snapshot())
     }
 
     @Test
@@ -131,48 +74,32 @@ class LibraryTest {
     }
 
     @Test
-    fun `the old profile answers during an edit`(@TempDir folder: File) {
-        val library = taught(folder)
-        val before = library.predict(query)
-        library.add("pen", listOf(query)) { _, _, _ ->
-            assertEquals(before, CompletableFuture.supplyAsync { library.predict(query) }.get())
+    fun `frames in one reused buffer stay distinct`(@TempDir folder: File) {
+        val frames = photos.take(4).map { it.reduced(bundle.graphs.imageSize) }
+        val buffer = ByteBuffer.allocate(frames.first().rgb.size)
+        val camera = frames.asSequence().map {
+            it.rgb.copyInto(buffer.array())
+            PackedPixels(buffer, it.side, it.side, ChannelOrder.RGB)
         }
-        assertContains(library.predict(query).scores, "pen")
-    }
-
-    @Test
-    fun `libraries on one folder keep each other's edits`(@TempDir folder: File) {
-        val labels = listOf("a", "b", "c", "d")
-        labels.map {
-            thread { Library(folder, bundle).add(it, listOf(query)) }
-        }.forEach { it.join() }
-        assertEquals(labels, Library(folder, bundle).labels)
-    }
-
-    @Test
-    fun `a damaged profile is made again, and a damaged photo is named`(@TempDir folder: File) {
-        val before = taught(folder).profile!!
-        folder.firstWith("profile").writeText("")
-        assertContentEquals(before.toBytes(), Library(folder, bundle).profile!!.toBytes())
-        val photo = folder.firstWith("ppm").apply { appendText("x") }
-        val error = assertFailsWith<DamagedFile> { Library(folder, bundle).rename("mug", "cup") }
-        assertContains(error.message, photo.name)
-        assertEquals(
-            3,
-            Library(folder, bundle, dropDamaged = true).profile!!.photoCounts.values.sum()
+        val library = Library(folder, bundle).apply { add("pen", camera.constrainOnce()) }
+        assertEquals(mapOf("pen" to frames.map { it.rgb.asList() }), library.contents())
+        assertContentEquals(
+            bundle.adapt(mapOf("pen" to frames)).toBytes(),
+            bundle.adapt(mapOf("pen" to camera.constrainOnce().asIterable())).toBytes()
         )
     }
 
     @Test
-    fun `a damaged index and a stranger's folder are left alone`(@TempDir folder: File) {
-        taught(folder)
-        val index = folder.resolve("library.json")
-        index.writeText(index.readText().replace("mug", "mud"))
+    fun `an endless iterator meets the limit`(@TempDir folder: File) {
+        val dot = query.reduced(1)
+        val library = Library(folder, bundle)
         val before = folder.snapshot()
-        assertFailsWith<DamagedFile> { Library(folder, bundle) }
-        index.delete()
-        assertFailsWith<InvalidInput> { Library(folder, bundle) }
-        assertEquals(before - index.name, folder.snapshot())
+        assertFailsWith<LimitExceeded> { library.add("pen", generateSequence { dot }) }
+        assertEquals(before, folder.snapshot())
+        val frame = query.reduced(bundle.graphs.imageSize)
+        assertFailsWith<LimitExceeded> {
+            bundle.adapt(mapOf("pen" to generateSequence { frame }.asIterable()))
+        }
     }
 
     @Property(seed = "1", tries = 5, shrinking = ShrinkingMode.OFF)

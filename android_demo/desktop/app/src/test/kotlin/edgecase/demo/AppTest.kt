@@ -104,7 +104,7 @@ class AppTest {
             AlertDialog.BUTTON_POSITIVE
         ).performClick()
         await { list.requireViewById<ViewGroup>(R.id.rows).childCount == 0 }
-        assertEquals(setOf(".lock", "library.json"), library.list()!!.toSet())
+        assertEquals(setOf(".lock", "library.json", "library.spare.json"), library.list()!!.toSet())
     }
 
     @Test
@@ -131,6 +131,18 @@ class AppTest {
         settle()
         screen.teach("mug")
         assertEquals(mapOf("mug" to 1), app.teacher.state.value.photoCounts)
+    }
+
+    @Test
+    fun `a damaged index can be repaired`() {
+        val screen = start()
+        screen.apply { take(Pictures.queries.first().first) }.teach("keys")
+        app.noBackupFilesDir.resolve("library/library.json").writeText("{")
+        app.teacher.look(Pictures.queries.first().first)
+        assertEquals(View.VISIBLE, screen.requireViewById<View>(R.id.repair).visibility)
+        screen.click(R.id.repair)
+        settle()
+        assertEquals("keys", app.teacher.look(Pictures.queries.first().first))
     }
 
     @Test

@@ -42,20 +42,16 @@ public class AssetBundle @JvmOverloads constructor(
         engine: Engine,
         threads: Int = Bundle.DEFAULT_THREADS,
         precision: Precision? = null
-    ): Bundle {
-        val format = shipped(engine.name, precision)
-        return Bundle.load(unpack(format), engine, threads, format.precision)
-    }
+    ): Bundle = packed.load(shipped(engine.name, precision), folder(), engine, threads)
 
     /**
      * The folder of a copy of [format], out of backups. The copy is made once, made again if it is
      * damaged, and deleted when an update of the app brings another bundle.
      */
-    public fun unpack(format: Format): File {
-        val folder = copies.resolve(packed.manifest.checksum)
+    public fun unpack(format: Format): File = folder().also { packed.unpack(format, it) }
+
+    private fun folder(): File = copies.resolve(packed.manifest.checksum).also { folder ->
         copies.listFiles()?.filter { it != folder }?.forEach(File::deleteRecursively)
-        packed.unpack(format, folder)
-        return folder
     }
 
     private fun shipped(engine: EngineName, precision: Precision?) =

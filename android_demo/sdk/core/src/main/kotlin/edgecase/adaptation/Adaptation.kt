@@ -38,7 +38,7 @@ public class Adaptation internal constructor(
     @Synchronized
     @JvmOverloads
     public fun finish(progress: Progress = Progress.SILENT): Profile =
-        complete(Context(photos), firstPass, passes - 1, progress)
+        complete(Context(photos, graphs.imageSize), firstPass, passes - 1, progress)
 
     /** All the passes over a context that is known from the start. */
     internal fun runAll(context: Context, progress: Progress): Profile =

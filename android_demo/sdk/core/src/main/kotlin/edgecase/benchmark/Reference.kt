@@ -8,7 +8,7 @@ import edgecase.TensorInfo
 import edgecase.storage.Tensor
 import edgecase.storage.TensorFile
 import edgecase.storage.damageErrors
-import edgecase.storageErrors
+import java.io.ByteArrayOutputStream
 import java.io.File
 import kotlin.math.abs
 
@@ -16,15 +16,19 @@ import kotlin.math.abs
 internal class Reference(folder: File, manifest: Manifest) {
     private class Call(val vectors: List<FloatArray>, val outputs: List<FloatArray>)
 
-    private val file = manifest.reference.verify(folder)
+    private val file = folder.resolve(manifest.reference.path)
     private val tensors = damageErrors(file) {
-        TensorFile(storageErrors("read", file) { file.readBytes() }).tensors()
+        val data = ByteArrayOutputStream().also { manifest.reference.copy(folder, it) }
+        TensorFile(data.toByteArray())
     }
     private val image = manifest.preprocessing.size.let { size ->
         Square(size, tensor("image", Tensor.Dtype.U8, 3 * size * size, Tensor::bytes))
     }
     private val calls = manifest.graphs.mapValues { (graph, signature) ->
-        Call(vectors(graph, signature.inputs.drop(1)), vectors(graph, signature.outputs))
+        Call(
+            vectors(graph, graph.inputs.drop(1).map(signature::input)),
+            vectors(graph, graph.outputs.map(signature::output))
+        )
     }
 
     /** Calls each graph once. */
@@ -46,7 +50,7 @@ internal class Reference(folder: File, manifest: Manifest) {
 
     private fun <T> tensor(name: String, dtype: Tensor.Dtype, size: Int, read: (Tensor) -> T) =
         damageErrors(file) {
-            val found = tensors[name]
+            val found = tensors.tensors { it == name }[name]
             require(
                 found != null && found.dtype == dtype && found.byteCount == size * dtype.bytes
             ) {

@@ -3,11 +3,12 @@ package edgecase.benchmark
 import edgecase.EngineName
 import edgecase.HeadName
 import edgecase.Precision
-import edgecase.storage.strictJson
+import edgecase.storage.json
 import kotlinx.serialization.Serializable
 import kotlinx.serialization.json.Json
 
-private val prettyJson = Json(strictJson) { prettyPrint = true }
+private val lineJson = Json(json) { encodeDefaults = true }
+private val prettyJson = Json(lineJson) { prettyPrint = true }
 
 /** The JSON that the host benchmark and both apps write. MB is a million bytes. */
 @Serializable
@@ -20,7 +21,7 @@ public data class Report(
 ) {
     /** On one line, unless [pretty]. */
     public fun toJson(pretty: Boolean = false): String =
-        (if (pretty) prettyJson else strictJson).encodeToString(serializer(), this)
+        (if (pretty) prettyJson else lineJson).encodeToString(serializer(), this)
 }
 
 /** Where the benchmark ran. [platform] is `android` or `host`. */

@@ -19,15 +19,18 @@ public class Bundle private constructor(
      * Learns each label's [photos], in the memory of one inference.
      *
      * More [passes] come closer to whole-batch CaSE. A [strength] of 0 is the frozen backbone.
+     * A collection's photos are read in each pass. Those of any other iterable are copied at the
+     * model's size as they come, so it may reuse its buffer.
      */
     @JvmOverloads
     public fun adapt(
-        photos: Map<String, List<Photo>>,
+        photos: Map<String, Iterable<Photo>>,
         passes: Int = manifest.defaults.passes,
         head: HeadName = manifest.defaults.head,
         strength: Double = manifest.defaults.strength,
         progress: Progress = Progress.SILENT
-    ): Profile = startAdaptation(passes, head, strength).runAll(Context(photos), progress)
+    ): Profile = startAdaptation(passes, head, strength)
+        .runAll(Context(photos, graphs.imageSize), progress)
 
     /** As [adapt], for photos that are still being taken. */
     @JvmOverloads
@@ -41,8 +44,10 @@ public class Bundle private constructor(
     public fun loadProfile(file: File): Profile = Profile(graphs, ProfileFile.read(file, manifest))
 
     /** Reads what [Profile.toBytes] gave. */
-    public fun loadProfile(data: ByteArray): Profile =
-        Profile(graphs, ProfileFile.decode(data, "The profile", manifest))
+    public fun loadProfile(data: ByteArray): Profile = loadProfile(data, "The profile")
+
+    internal fun loadProfile(data: ByteArray, source: Any): Profile =
+        Profile(graphs, ProfileFile.decode(data, source, manifest))
 
     /** Waits for the photo that is running, and frees the engine. Others get [BundleClosed]. */
     override fun close(): Unit = graphs.close()
@@ -55,7 +60,10 @@ public class Bundle private constructor(
         @JvmField
         public val DEFAULT_THREADS: Int = maxOf(1, Runtime.getRuntime().availableProcessors() / 2)
 
-        /** Checks the bundle in [folder], and loads its first format for [engine]. */
+        /**
+         * Checks the bundle in [folder], and loads its first format for [engine] whose files are
+         * there. The engine gets a private copy, so the folder may then be changed or deleted.
+         */
         @JvmStatic
         @JvmOverloads
         public fun load(
@@ -66,10 +74,19 @@ public class Bundle private constructor(
         ): Bundle {
             checkRange("threads", threads, 1..Limits.THREADS)
             val manifest = Manifest.read(folder)
-            val format = manifest.formatFor(engine.name, precision)
-            // A damaged file can crash a native runtime.
-            format.files.forEach { it.verify(folder) }
-            val session = engineErrors("load $folder") {
+            val format = manifest.formatIn(folder, engine.name, precision)
+            return withPrivateCopy(folder, format) { start(it, manifest, format, engine, threads) }
+        }
+
+        /** The files in [folder] must have been checked: a damaged one can crash a runtime. */
+        internal fun start(
+            folder: File,
+            manifest: Manifest,
+            format: Format,
+            engine: Engine,
+            threads: Int
+        ): Bundle {
+            val session = engineErrors("load the $format model") {
                 engine.start(folder, format, manifest.graphs, threads)
             }
             return Bundle(manifest, format, threads, Graphs(session, manifest))

@@ -2,6 +2,13 @@ package edgecase
 
 import kotlinx.serialization.SerialName
 import kotlinx.serialization.Serializable
+import kotlinx.serialization.builtins.ListSerializer
+import kotlinx.serialization.json.JsonArray
+import kotlinx.serialization.json.JsonElement
+import kotlinx.serialization.json.JsonTransformingSerializer
+import kotlinx.serialization.json.jsonArray
+import kotlinx.serialization.json.jsonObject
+import kotlinx.serialization.json.jsonPrimitive
 
 @Serializable
 public enum class EngineName {
@@ -36,11 +43,11 @@ public enum class Precision {
 public data class Format(
     val engine: EngineName,
     val precision: Precision,
-    val entries: Map<GraphName, Entry>,
+    @Serializable(KnownGraphs::class) val entries: Map<GraphName, Entry>,
     val files: List<BundleFile>,
     val exporter: Map<String, String>,
     val minimumIos: Int?,
-    val delegation: Map<GraphName, Delegation>?,
+    @Serializable(KnownGraphs::class) val delegation: Map<GraphName, Delegation>?,
     val parity: Parity
 ) {
     init {
@@ -75,5 +82,22 @@ public data class Format(
         init {
             require(tolerance > 0) { "a tolerance is not positive" }
         }
+    }
+}
+
+/** Reads a list of formats, passing over those of later releases' engines and precisions. */
+internal object KnownFormats :
+    JsonTransformingSerializer<List<Format>>(ListSerializer(Format.serializer())) {
+    override fun transformDeserialize(element: JsonElement): JsonElement {
+        require(element.jsonArray.isNotEmpty()) { "it lists no formats" }
+        val known = element.jsonArray.filter {
+            it.names("engine", EngineName.entries) && it.names("precision", Precision.entries)
+        }
+        return JsonArray(known)
+    }
+
+    private fun JsonElement.names(key: String, known: List<Enum<*>>): Boolean {
+        val name = requireNotNull(jsonObject[key]) { "a format has no $key" }.jsonPrimitive.content
+        return known.any { "$it" == name }
     }
 }

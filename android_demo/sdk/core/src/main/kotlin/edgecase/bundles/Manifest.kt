@@ -4,7 +4,6 @@ import edgecase.storage.Schema
 import edgecase.storage.Sealed
 import edgecase.storage.requireSha256
 import java.io.File
-import java.io.InputStream
 import kotlinx.serialization.Serializable
 
 /** A bundle's `manifest.json`. `docs/formats.md` describes it. */
@@ -12,68 +11,64 @@ import kotlinx.serialization.Serializable
 public data class Manifest(
     override val checksum: String,
     val format: String,
-    val formatVersion: Int,
+    override val formatVersion: Int,
     val model: ModelInfo,
     val preprocessing: Preprocessing,
-    val graphs: Map<GraphName, Signature>,
+    @Serializable(KnownGraphs::class) val graphs: Map<GraphName, Signature>,
     val defaults: Defaults,
-    val formats: List<Format>,
+    @Serializable(KnownFormats::class) val formats: List<Format>,
     val reference: BundleFile
 ) : Sealed {
     init {
-        require(formats.isNotEmpty()) { "it lists no formats" }
-        val found = graphs.mapValues { (_, graph) ->
-            listOf(graph.inputs, graph.outputs).map { side -> side.map { it.name to it.shape } }
-        }
-        require(graphs[GraphName.CONTEXT]?.outputs?.size == 4 && found == expectedTensors()) {
-            "the graphs' tensors do not fit each other or the image size"
+        require(graphs.size == GraphName.entries.size) { "a graph is missing" }
+        for ((graph, signature) in graphs) {
+            val unknown = signature.inputs.map { it.name } - graph.inputs.toSet()
+            require(unknown.isEmpty()) { "the $graph graph has the unknown inputs $unknown" }
+            val tensors = graph.inputs.map(signature::input) + graph.outputs.map(signature::output)
+            require(tensors.all { it.size > 0 && it.shape == shapeOf(it.name) }) {
+                "the graphs' tensors do not fit each other or the image size"
+            }
         }
     }
 
-    internal val gammaSize: Int get() = contextOutputSize(0)
-    internal val statisticsSize: Int get() = contextOutputSize(1)
-    internal val embeddingSize: Int get() = contextOutputSize(3)
+    internal val gammaSize: Int get() = contextOutputSize("gammas")
+    internal val statisticsSize: Int get() = contextOutputSize("photo_means")
+    internal val embeddingSize: Int get() = contextOutputSize("embedding")
 
     /** The first format for [engine], at [precision] if that is given. */
     public fun formatFor(engine: EngineName, precision: Precision? = null): Format =
-        formats.find { it.engine == engine && (precision == null || it.precision == precision) }
-            ?: throw EngineUnavailable(
+        formatsFor(engine, precision).first()
+
+    /** As [formatFor], but passing over those that the copy in [folder] has left out. */
+    internal fun formatIn(folder: File, engine: EngineName, precision: Precision?): Format =
+        formatsFor(engine, precision).run {
+            find { format -> format.files.any { folder.resolve(it.path).exists() } } ?: first()
+        }
+
+    private fun formatsFor(engine: EngineName, precision: Precision?) = formats
+        .filter { it.engine == engine && (precision == null || it.precision == precision) }
+        .ifEmpty {
+            throw EngineUnavailable(
                 "The bundle has no ${listOfNotNull(engine, precision).joinToString(" ")} model. " +
-                    "It holds: ${formats.joinToString()}."
+                    "This release can read these of its formats: $formats."
             )
+        }
 
-    private fun contextOutputSize(index: Int) =
-        graphs.getValue(GraphName.CONTEXT).outputs[index].size
+    private fun contextOutputSize(name: String) =
+        graphs.getValue(GraphName.CONTEXT).output(name).size
 
-    private fun expectedTensors(): Map<GraphName, List<List<Pair<String, List<Int>>>>> {
-        fun vector(name: String, length: Int) = name to listOf(1, length)
-        val image = "image" to listOf(1, 3, preprocessing.size, preprocessing.size)
-        val gammas = vector("gammas", gammaSize)
-        val embedding = vector("embedding", embeddingSize)
-        val contextInputs = listOf(
-            image,
-            vector("site_means", statisticsSize),
-            vector("class_mean", embeddingSize),
-            vector("site_weight", 1),
-            vector("class_weight", 1),
-            vector("strength", 1)
-        )
-        val contextOutputs = listOf(
-            gammas,
-            vector("photo_means", statisticsSize),
-            vector("updated_class_mean", embeddingSize),
-            embedding
-        )
-        return mapOf(
-            GraphName.CONTEXT to listOf(contextInputs, contextOutputs),
-            GraphName.INFERENCE to listOf(listOf(image, gammas), listOf(embedding))
-        )
+    private fun shapeOf(tensor: String): List<Int> = when (tensor) {
+        "image" -> listOf(1, 3, preprocessing.size, preprocessing.size)
+        "gammas" -> listOf(1, gammaSize)
+        "site_means", "photo_means" -> listOf(1, statisticsSize)
+        "class_mean", "updated_class_mean", "embedding" -> listOf(1, embeddingSize)
+        else -> listOf(1, 1)
     }
 
     public companion object {
         public const val FILE_NAME: String = "manifest.json"
 
-        private val schema = Schema("bundle", serializer(), Limits.MANIFEST_BYTES)
+        internal val schema = Schema("bundle", 2, serializer(), Limits.MANIFEST_BYTES)
 
         /** The checked manifest of the bundle in [folder]. The model files are not looked at. */
         @JvmStatic
@@ -84,10 +79,8 @@ public data class Manifest(
                     "$folder is not a bundle: it has no $FILE_NAME. `edge-case export` makes one."
                 )
             }
-            return schema.readJson(file)
+            return schema.decodeJson(schema.readBytes(file), file)
         }
-
-        internal fun read(stream: InputStream, name: String) = schema.readJson(stream, name)
     }
 }
 

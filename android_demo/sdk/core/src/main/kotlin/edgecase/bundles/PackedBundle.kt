@@ -1,42 +1,76 @@
 package edgecase
 
+import edgecase.storage.Disk
 import edgecase.storage.FolderLock
 import edgecase.storage.PARTIAL
 import edgecase.storage.writeAtomically
 import java.io.File
+import java.io.FileNotFoundException
 import java.io.InputStream
-import java.nio.file.Files
 
 /**
  * A bundle that can only be read as streams, such as an app's assets. Engines need files.
  *
  * @param name what errors call it.
- * @param open gives the file at a path of the manifest.
+ * @param open gives the file at a path of the manifest, or throws [FileNotFoundException].
  */
 public class PackedBundle(private val name: String, private val open: (String) -> InputStream) {
-    public val manifest: Manifest = storageErrors("read", name) {
-        open(Manifest.FILE_NAME).use { Manifest.read(it, "$name/${Manifest.FILE_NAME}") }
+    private val manifestData = storageErrors("read", name) {
+        open(Manifest.FILE_NAME).use { Manifest.schema.readBytes(it, name) }
     }
 
+    public val manifest: Manifest =
+        Manifest.schema.decodeJson(manifestData, "$name/${Manifest.FILE_NAME}")
+
     /** Makes [folder] a bundle with the files of [format]. Those that are whole are not copied. */
-    public fun unpack(format: Format, folder: File) {
-        storageErrors("create", folder) { Files.createDirectories(folder.toPath()) }
-        FolderLock.holding(folder) {
-            folder.walk().filter { PARTIAL.matches(it.name) }.forEach(File::delete)
-            for (file in format.files + manifest.reference) {
-                if (file.problemIn(folder) != null) copy(file.path, folder)
-            }
-            if (!holdsManifest(folder)) copy(Manifest.FILE_NAME, folder)
+    public fun unpack(format: Format, folder: File): Unit = unpacked(format, folder) {}
+
+    /** Unpacks [format] to [folder], which nothing else may write to, and loads it. */
+    @JvmOverloads
+    public fun load(
+        format: Format,
+        folder: File,
+        engine: Engine,
+        threads: Int = Bundle.DEFAULT_THREADS
+    ): Bundle = unpacked(format, folder) {
+        try {
+            Bundle.load(folder, engine, threads, format.precision)
+        } catch (_: StorageError) {
+            // A full disk has no room for a private copy, and an app must still start, to remove
+            // objects. These files were just checked, and we only ever replace them by renaming.
+            Bundle.start(folder, manifest, format, engine, threads)
         }
     }
 
-    private fun holdsManifest(folder: File): Boolean {
-        val copy = folder.resolve(Manifest.FILE_NAME)
-        val original = open(Manifest.FILE_NAME).use { it.readBytes() }
-        return copy.length() == original.size.toLong() && copy.readBytes().contentEquals(original)
+    private fun <T> unpacked(format: Format, folder: File, use: () -> T): T {
+        Disk().createFolder(folder)
+        return FolderLock.take(folder).use {
+            folder.walk().filter { PARTIAL.matches(it.name) }.forEach(File::delete)
+            for (file in format.files + listOf(manifest.reference).filter(::holds)) {
+                if (!file.isWholeIn(folder)) copy(file, folder)
+            }
+            val copy = folder.resolve(Manifest.FILE_NAME)
+            if (!holdsManifest(copy)) writeAtomically(copy) { it.write(manifestData) }
+            use()
+        }
     }
 
-    private fun copy(path: String, folder: File) = storageErrors("read", "$name/$path") {
-        open(path).use { source -> writeAtomically(folder.resolve(path)) { source.copyTo(it) } }
+    private fun holds(file: BundleFile): Boolean = storageErrors("read", "$name/${file.path}") {
+        try {
+            open(file.path).use { true }
+        } catch (_: FileNotFoundException) {
+            false
+        }
+    }
+
+    private fun holdsManifest(copy: File): Boolean = copy.length() == manifestData.size.toLong() &&
+        Manifest.schema.readBytes(copy).contentEquals(manifestData)
+
+    private fun copy(file: BundleFile, folder: File) = storageErrors("read", "$name/${file.path}") {
+        open(file.path).use { source ->
+            writeAtomically(folder.resolve(file.path)) {
+                file.copy(source, it, "$name/${file.path}")
+            }
+        }
     }
 }

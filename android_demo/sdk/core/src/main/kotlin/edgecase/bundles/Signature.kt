@@ -1,30 +1,54 @@
 package edgecase
 
+import kotlinx.serialization.KSerializer
 import kotlinx.serialization.SerialName
 import kotlinx.serialization.Serializable
+import kotlinx.serialization.builtins.MapSerializer
+import kotlinx.serialization.json.JsonElement
+import kotlinx.serialization.json.JsonObject
+import kotlinx.serialization.json.JsonTransformingSerializer
+import kotlinx.serialization.json.jsonObject
 
+/**
+ * The graphs that this release runs, with the names of their tensors in the SDK's own order.
+ *
+ * @property outputs those that the SDK reads. A later release's graph may have more.
+ */
 @Serializable
-public enum class GraphName {
+public enum class GraphName(internal val inputs: List<String>, public val outputs: List<String>) {
     @SerialName("context")
-    CONTEXT,
+    CONTEXT(
+        listOf("image", "site_means", "class_mean", "site_weight", "class_weight", "strength"),
+        listOf("gammas", "photo_means", "updated_class_mean", "embedding")
+    ),
 
     @SerialName("inference")
-    INFERENCE;
+    INFERENCE(listOf("image", "gammas"), listOf("embedding"));
 
     override fun toString(): String = name.lowercase()
 }
 
 /** A graph's tensors, in the order that it takes and returns them. */
 @Serializable
-public data class Signature(val inputs: List<TensorInfo>, val outputs: List<TensorInfo>)
+public data class Signature(val inputs: List<TensorInfo>, val outputs: List<TensorInfo>) {
+    internal fun input(name: String): TensorInfo = named(inputs, name)
+
+    internal fun output(name: String): TensorInfo = named(outputs, name)
+
+    private fun named(tensors: List<TensorInfo>, name: String) =
+        requireNotNull(tensors.singleOrNull { it.name == name }) { "a graph needs one '$name'" }
+}
 
 /** A float32 input or output. */
 @Serializable
 public data class TensorInfo(val name: String, val shape: List<Int>, val description: String) {
-    init {
-        require(shape.isNotEmpty() && shape.all { it > 0 }) { "'$name' is empty" }
-    }
-
     /** The number of elements. */
-    val size: Int get() = shape.reduce(Int::times)
+    val size: Int get() = shape.fold(1, Int::times)
+}
+
+/** Reads a map by graph, passing over the graphs of later releases. */
+internal class KnownGraphs<K, V>(key: KSerializer<K>, value: KSerializer<V>) :
+    JsonTransformingSerializer<Map<K, V>>(MapSerializer(key, value)) {
+    override fun transformDeserialize(element: JsonElement): JsonElement =
+        JsonObject(element.jsonObject.filterKeys { key -> GraphName.entries.any { "$it" == key } })
 }

@@ -9,7 +9,10 @@ public interface Engine {
     /** The runtime's release. */
     public val version: String
 
-    /** Loads the graphs of [format], whose files in [folder] have passed their checks. */
+    /**
+     * Loads the graphs of [format], whose files in [folder] have passed their checks. They are
+     * deleted on return, so an engine must have read or mapped them by then.
+     */
     public fun start(
         folder: File,
         format: Format,
@@ -19,7 +22,10 @@ public interface Engine {
 
     /** Both graphs, loaded. The SDK makes one call at a time, and none after [close]. */
     public interface Session : AutoCloseable {
-        /** Tensors are flat and in the signature's order. The outputs belong to the caller. */
+        /**
+         * Tensors are flat and in the signature's order. The outputs belong to the caller. One that
+         * is not among [GraphName.outputs] is not read, and may be left empty.
+         */
         public fun run(graph: GraphName, inputs: List<FloatArray>): List<FloatArray>
     }
 }

@@ -3,7 +3,7 @@ package edgecase
 import java.util.concurrent.locks.ReentrantLock
 import kotlin.concurrent.withLock
 
-/** The two graphs as calls on flat vectors, whatever the engine. */
+/** The two graphs as calls on flat vectors, in the order of [GraphName], whatever the engine. */
 internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoCloseable {
     val imageSize = manifest.preprocessing.size
 
@@ -16,10 +16,10 @@ internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoClo
     fun run(graph: GraphName, photo: Photo, vararg vectors: FloatArray): List<FloatArray> {
         stopIfInterrupted()
         val outputs = runUnchecked(graph, photo.atSize(imageSize), vectors.asList())
-        for ((tensor, values) in manifest.graphs.getValue(graph).outputs.zip(outputs)) {
+        for ((name, values) in graph.outputs.zip(outputs)) {
             if (!values.all(Float::isFinite)) {
                 throw EngineFailure(
-                    "The $graph graph's '${tensor.name}' is not finite. " +
+                    "The $graph graph's '$name' is not finite. " +
                         "If the bundle is fp16, the model overflows: export it at fp32."
                 )
             }
@@ -28,15 +28,18 @@ internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoClo
     }
 
     fun runUnchecked(graph: GraphName, image: Square, vectors: List<FloatArray>): List<FloatArray> {
+        val signature = manifest.graphs.getValue(graph)
+        val given = graph.inputs.zip(listOf(planes) + vectors).toMap()
+        val inputs = signature.inputs.map { given.getValue(it.name) }
         val outputs = lock.withLock {
             val open = session ?: throw BundleClosed()
             image.writePlanes(planes)
-            engineErrors("run the $graph graph") { open.run(graph, listOf(planes) + vectors) }
+            engineErrors("run the $graph graph") { open.run(graph, inputs) }
         }
-        if (outputs.map { it.size } != manifest.graphs.getValue(graph).outputs.map { it.size }) {
-            throw EngineFailure("The $graph graph's outputs are not those of the manifest.")
+        return graph.outputs.map(signature::output).map { tensor ->
+            outputs.getOrNull(signature.outputs.indexOf(tensor))?.takeIf { it.size == tensor.size }
+                ?: throw EngineFailure("The $graph graph's '${tensor.name}' is not the manifest's.")
         }
-        return outputs
     }
 
     override fun close() {

@@ -1,44 +1,59 @@
 package edgecase
 
+import edgecase.storage.Disk
 import java.io.File
 
 /**
  * A person's objects on disk: add, remove and rename them, and recognise them.
  *
  * Gammas depend on the whole context, so every edit adapts again, from scratch: nothing of a
- * removed photo stays. An edit happens entirely or not at all, and the old profile answers other
- * threads until it is done.
- *
- * The constructor opens or creates the library, and adapts again if its profile is another
- * model's. A damaged photo is an error when it is next needed, unless `dropDamaged` removes it.
+ * removed photo stays. An edit happens entirely or not at all, and the old profile answers until it
+ * is done. Any number of libraries, in any processes, may share a folder, and see each other's edits.
  */
-public class Library @JvmOverloads constructor(
+public class Library internal constructor(
     folder: File,
     private val bundle: Bundle,
+    disk: Disk,
     dropDamaged: Boolean = false,
+    recover: Boolean = false,
     progress: Progress = Progress.SILENT
 ) {
-    private val store = LibraryStore(folder)
+    /**
+     * Opens or creates a library, and adapts again if its profile is of no use to [bundle].
+     *
+     * A damaged photo is an error when it is next needed, unless [dropDamaged] sets it aside until
+     * it is whole again.
+     */
+    @JvmOverloads
+    public constructor(
+        folder: File,
+        bundle: Bundle,
+        dropDamaged: Boolean = false,
+        progress: Progress = Progress.SILENT
+    ) : this(folder, bundle, Disk(), dropDamaged, false, progress)
+
+    /**
+     * With [recover], it also takes back the photos that a lost, damaged or outdated index leaves
+     * out. Those whose label is not known become the object `Recovered`.
+     */
+    public constructor(
+        folder: File,
+        bundle: Bundle,
+        dropDamaged: Boolean = false,
+        recover: Boolean,
+        progress: Progress = Progress.SILENT
+    ) : this(folder, bundle, Disk(), dropDamaged, recover, progress)
+
+    private val state = LibraryState(folder, bundle, disk, dropDamaged, recover, progress)
 
     /** The side that photos are kept at. A later, larger model then still has the detail. */
     public val photoSize: Int = maxOf(224, bundle.manifest.preprocessing.size)
 
     /** The current profile, or null while the library is empty. */
-    @Volatile
-    public var profile: Profile? = null
-        private set
+    public val profile: Profile? get() = state.profile
 
     /** The objects' names. */
     public val labels: List<String> get() = profile?.labels.orEmpty()
-
-    init {
-        store.locked { index ->
-            val listed = index.byLabel()
-            val objects = if (dropDamaged) whole(listed) else listed
-            if (objects == listed) profile = index.profile?.let(::storedProfile)
-            if (profile == null && listed.isNotEmpty()) commit(objects, progress)
-        }
-    }
 
     /** Which object [photo] shows. To an empty library, everything is unknown. */
     public fun predict(photo: Photo): Prediction {
@@ -47,84 +62,70 @@ public class Library @JvmOverloads constructor(
         return Prediction(null, known = false, Double.POSITIVE_INFINITY, emptyMap())
     }
 
-    /** An object's stored photos, in the order that they were added. It waits for an edit. */
-    public fun photos(label: String): List<Square> = store.locked { index ->
-        val objects = index.byLabel()
-        objects.getValue(objects.held(label)).map { store.readPhoto(label, it) }
+    /** An object's stored photos, in the order that they were added. */
+    public fun photos(label: String): List<Square> = state.reading { objects, files ->
+        objects.visible().run { getValue(held(label)) }.map { files.photo(label, it) }
     }
 
-    /** Teaches an object, or adds photos to one that exists. */
+    /**
+     * Teaches an object, or adds photos to one that exists. Each photo is stored before the next is
+     * asked for, so an iterator may reuse its buffer.
+     */
     @JvmOverloads
-    public fun add(label: String, photos: List<Photo>, progress: Progress = Progress.SILENT) {
-        edit(progress) { objects ->
-            val name = Labels.find(objects.keys, label) ?: label
-            checkNotEmpty(label, photos)
-            Limits.enforce("The library", (objects.keys + name).size, "classes", Limits.CLASSES)
-            val total = objects.values.sumOf { it.size.toLong() } + photos.size
-            Limits.enforce("The library", total, "photos", Limits.PHOTOS)
-            objects[name] = objects[name].orEmpty() + photos.map {
+    public fun add(label: String, photos: Iterable<Photo>, progress: Progress = Progress.SILENT) {
+        state.edit(progress) { store ->
+            val name = Labels.find(keys, label) ?: label
+            Limits.enforce("The library", (keys + name).size, "classes", Limits.CLASSES)
+            val before = values.sumOf { it.size.toLong() }
+            fun allow(more: Int) =
+                Limits.enforce("The library", before + more, "photos", Limits.PHOTOS)
+            if (photos is Collection) allow(photos.size)
+            val added = photos.mapIndexed { earlier, photo ->
                 stopIfInterrupted()
-                store.putPhoto(it.reduced(photoSize))
+                allow(earlier + 1)
+                store.putPhoto(photo.reduced(photoSize))
             }
+            checkNotEmpty(label, added)
+            this[name] = this[name].orEmpty() + added
         }
     }
 
-    /** Forgets an object, and deletes its photos. */
+    /** As the other [add], for frames as they come. */
+    @JvmOverloads
+    public fun add(label: String, photos: Sequence<Photo>, progress: Progress = Progress.SILENT) {
+        add(label, photos.asIterable(), progress)
+    }
+
+    /** Forgets an object, and deletes its photos. It needs no free space. */
     @JvmOverloads
     public fun remove(label: String, progress: Progress = Progress.SILENT) {
-        edit(progress) { objects -> objects.remove(objects.held(label)) }
+        state.edit(progress, isRemoval = true) { remove(held(label)) }
     }
 
     /** Deletes `photos(label)[index]`. With an object's last photo, the object goes too. */
     @JvmOverloads
     public fun removePhoto(label: String, index: Int, progress: Progress = Progress.SILENT) {
-        edit(progress) { objects ->
-            val name = objects.held(label)
-            val photos = objects.getValue(name).toMutableList()
-            checkRange("The index of a photo of '$name'", index, photos.indices)
-            photos.removeAt(index)
-            if (photos.isEmpty()) objects.remove(name) else objects[name] = photos
+        state.edit(progress, isRemoval = true) {
+            val name = visible().held(label)
+            val photos = getValue(name)
+            val shown = photos.indices.filterNot { photos[it].setAside }
+            checkRange("The index of a photo of '$name'", index, shown.indices)
+            val others = photos.filterIndexed { i, _ -> i != shown[index] }
+            if (shown.size == 1) remove(name) else put(name, others)
         }
     }
 
     /** Gives an object a name that no other has. */
     @JvmOverloads
     public fun rename(label: String, newLabel: String, progress: Progress = Progress.SILENT) {
-        edit(progress) { objects ->
-            val photos = checkNotNull(objects.remove(objects.held(label)))
-            if (Labels.find(objects.keys, newLabel) != null) {
+        state.edit(progress) {
+            val photos = checkNotNull(remove(held(label)))
+            if (Labels.find(keys, newLabel) != null) {
                 throw InvalidInput("The library already has an object called '$newLabel'.")
             }
-            objects[newLabel] = photos
+            this[newLabel] = photos
         }
     }
-
-    private fun edit(progress: Progress, change: (MutableMap<String, List<String>>) -> Unit) {
-        // Start from the index on disk, so that another process's edits are kept.
-        store.locked { index -> commit(index.byLabel().toMutableMap().also(change), progress) }
-    }
-
-    private fun commit(objects: Objects, progress: Progress) {
-        val context = objects.mapValues { (label, hashes) ->
-            hashes.map { hash -> Photo { store.readPhoto(label, hash) } }
-        }
-        val adapted = if (context.isEmpty()) null else bundle.adapt(context, progress = progress)
-        store.commit(objects, adapted?.toBytes())
-        profile = adapted
-    }
-
-    /** Null if it cannot be used. The photos are the source, so nothing is lost with it. */
-    private fun storedProfile(hash: String): Profile? = try {
-        bundle.loadProfile(store.profileFile(hash))
-    } catch (error: EdgeCaseError) {
-        when (error) {
-            is ModelMismatch, is DamagedFile, is StorageError -> null
-            else -> throw error
-        }
-    }
-
-    private fun whole(objects: Objects): Objects =
-        objects.mapValues { it.value.filter(store::isWhole) }.filterValues { it.isNotEmpty() }
 
     private fun Objects.held(label: String): String = Labels.find(keys, label)
         ?: throw InvalidInput("The library has no object called '$label'.")

@@ -1,130 +1,123 @@
 package edgecase
 
+import edgecase.storage.Disk
 import edgecase.storage.FolderLock
-import edgecase.storage.PARTIAL
-import edgecase.storage.SHA256
-import edgecase.storage.Schema
-import edgecase.storage.Sealed
-import edgecase.storage.UNSEALED
-import edgecase.storage.damageErrors
-import edgecase.storage.requireSha256
 import edgecase.storage.sha256
-import edgecase.storage.writeAtomically
-import java.io.File
-import java.nio.file.Files
-import kotlinx.serialization.Serializable
-
-/** The hashes of each label's photos. */
-internal typealias Objects = Map<String, List<String>>
 
 /**
- * A library's folder. `docs/formats.md` describes it. All calls belong inside [locked].
+ * Changes a library's folder, by the steps in `docs/formats.md`. All calls but [prepare] belong
+ * under the folder's lock.
  *
- * Photos and profiles are named by their hash and never change. Replacing the index is thus the one
- * step that commits an edit, and a kill before or after it leaves only files that nothing names.
+ * Replacing the index is the one step that commits an edit. The photos and profiles that it brings
+ * in or takes out are pending until then, so whichever index survives a kill tells [settle] where
+ * each belongs. A file that is not pending is never taken for a leftover.
  */
-internal class LibraryStore(private val folder: File) {
-    @Serializable
-    class Index(
-        override val checksum: String,
-        val format: String,
-        val formatVersion: Int,
-        val objects: List<Taught>,
-        val profile: String?
-    ) : Sealed {
-        init {
-            Labels.inOrder(objects.map { it.label })
-            profile?.let(::requireSha256)
-        }
+internal class LibraryStore(private val files: LibraryFiles, private val disk: Disk) {
+    private val folder = files.folder
 
-        fun byLabel(): Objects = objects.associate { it.label to it.photos }
-    }
-
-    @Serializable
-    class Taught(val label: String, val photos: List<String>) {
-        init {
-            require(photos.isNotEmpty()) { "an object has no photos" }
-            photos.forEach(::requireSha256)
-        }
-    }
-
-    private val schema = Schema("library", Index.serializer(), Limits.INDEX_BYTES)
-    private val indexFile = folder.resolve("library.json")
-
-    init {
-        storageErrors("open the library", folder) { Files.createDirectories(folder.toPath()) }
-        if (!indexFile.exists()) create()
-    }
-
-    /** Keeps other threads and processes out, and afterwards deletes what nothing names. */
-    fun <T> locked(block: (Index) -> T): T = FolderLock.holding(folder) {
-        val index = readIndex()
-        try {
-            block(index)
-        } finally {
-            sweep(readIndex())
-        }
-    }
-
-    fun commit(objects: Objects, profile: ByteArray?) {
-        val hash = profile?.let { put(it, ::profileFile) }
-        val taught = Labels.inOrder(objects.keys).map { Taught(it, objects.getValue(it)) }
-        val index = Index(UNSEALED, schema.format, Schema.VERSION, taught, hash)
-        writeAtomically(indexFile, schema.encodeJson(index))
-    }
-
-    fun putPhoto(photo: Square): String = put(encodePpm(photo), ::photoFile)
-
-    fun isWhole(hash: String): Boolean = wholePhoto(hash) != null
-
-    fun readPhoto(label: String, hash: String): Square {
-        val data = wholePhoto(hash) ?: throw DamagedFile(
-            "${photoFile(hash)}, a photo of '$label', is missing or damaged. Restore it, or " +
-                "open the library with dropDamaged = true to go on without it."
-        )
-        return damageErrors(photoFile(hash)) { decodePpm(data) }
-    }
-
-    fun profileFile(hash: String) = folder.resolve("$hash.profile")
-
-    private fun photoFile(hash: String) = folder.resolve("$hash.ppm")
-
-    private fun put(data: ByteArray, file: (hash: String) -> File) =
-        sha256(data).also { writeAtomically(file(it), data) }
-
-    private fun wholePhoto(hash: String): ByteArray? {
-        val file = photoFile(hash)
-        if (!file.isFile || file.length() > LARGEST_PHOTO) return null
-        return storageErrors("read", file) { file.readBytes() }.takeIf { sha256(it) == hash }
-    }
-
-    private fun create() {
-        val names = folder.list().orEmpty().filterNot { it.startsWith('.') }
-        if (names.isNotEmpty() && indexFile.name !in names) {
+    /** Makes an empty library, unless the folder holds one or what is left of one. */
+    fun prepare() {
+        disk.createFolder(folder)
+        val names = files.names()
+        val isLibrary = files[INDEX].exists() ||
+            (names + (files.pendingNames() - INDEX)).any(::isOurs)
+        if (isLibrary) return
+        if (names.any { !it.startsWith('.') }) {
             throw InvalidInput(
-                "$folder is not a library: it has files, but no ${indexFile.name}. " +
+                "$folder is not a library: it has files, but no $INDEX. " +
                     "A new library needs a new or empty folder."
             )
         }
-        // Another process may have been quicker.
-        FolderLock.holding(folder) { if (!indexFile.exists()) commit(emptyMap(), null) }
-    }
-
-    private fun readIndex(): Index {
-        if (!indexFile.exists()) throw DamagedFile("$indexFile is missing.")
-        return schema.readJson(indexFile)
-    }
-
-    private fun sweep(index: Index) {
-        val named = index.objects.flatMapTo(hashSetOf(index.profile)) { it.photos }
-        for (file in folder.listFiles().orEmpty()) {
-            val isOurs = HASHED.matches(file.name) || PARTIAL.matches(file.name)
-            if (isOurs && file.nameWithoutExtension !in named) Files.delete(file.toPath())
+        FolderLock.take(folder).use {
+            // Another process may have been quicker.
+            if (!files[INDEX].exists()) commit(LibraryIndex.EMPTY, emptyMap(), null)
         }
     }
 
-    private companion object {
-        val HASHED = Regex("""${SHA256.pattern}\.(ppm|profile)""")
-        const val LARGEST_PHOTO = 4 * Limits.LARGEST_SIZE * Limits.LARGEST_SIZE
+    /** Runs [change], and leaves nothing of it behind if it fails. */
+    fun <T> undoing(change: () -> T): T = try {
+        change()
+    } catch (error: Throwable) {
+        runCatching { settle(files.index()) }.onFailure(error::addSuppressed)
+        throw error
     }
+
+    /** Puts in place the pending files that [index] names, and deletes the others. */
+    fun settle(index: LibraryIndex) {
+        for (name in files.pendingNames()) {
+            val file = files.pending(name)
+            val isNeeded = name in index.files && !files.isInPlace(name)
+            if (isNeeded) disk.rename(file, files[name]) else disk.delete(file)
+        }
+    }
+
+    fun putPhoto(photo: Square) = StoredPhoto(put(encodePpm(photo), "ppm"))
+
+    /**
+     * Makes [objects] and [profile] the library's, in place of what [old] names. While [recovering],
+     * the spare stays until the commit, since nothing else may know the labels.
+     */
+    fun commit(
+        old: LibraryIndex,
+        objects: Objects,
+        profile: ByteArray?,
+        recovering: Boolean = false
+    ): LibraryIndex {
+        val new = LibraryIndex.of(objects, profile?.let { put(it, "profile") })
+        if (old.isOutdated || recovering) makePrivate()
+        for (name in old.files - new.files) {
+            if (files[name].isFile) disk.rename(files[name], files.pending(name))
+        }
+        if (!recovering) disk.delete(files[SPARE])
+        replace(INDEX, new.data)
+        ifStorable {
+            settle(new)
+            undoing { replace(SPARE, new.data) }
+        }
+        return new
+    }
+
+    /** As [commit], on a full disk too: the profile and the spare make room for the index. */
+    fun commitRemoval(old: LibraryIndex, objects: Objects, profile: ByteArray?): LibraryIndex {
+        ifStorable { undoing { commit(old, objects, profile) } }?.let { return it }
+        val current = files.index()
+        for (name in listOfNotNull(current.profileFile, SPARE)) disk.delete(files[name])
+        val bare = commit(current, objects, null)
+        return ifStorable { undoing { commit(bare, objects, profile) } } ?: bare
+    }
+
+    /** Moves an index that cannot be read out of the way of a new one. */
+    fun keepDamagedIndex() {
+        if (files[INDEX].exists()) disk.rename(files[INDEX], files[DAMAGED_INDEX])
+    }
+
+    private fun put(data: ByteArray, extension: String): String =
+        "${sha256(data)}.$extension".also { if (!files.isWhole(it)) writePending(it, data) }
+
+    private fun replace(name: String, data: ByteArray) {
+        writePending(name, data)
+        disk.sync(folder)
+        disk.rename(files.pending(name), files[name])
+        disk.sync(folder)
+    }
+
+    private fun writePending(name: String, data: ByteArray) {
+        if (files.pending(name).exists()) disk.delete(files.pending(name))
+        disk.create(files.pending(name), data)
+    }
+
+    // Another user's file, or one on a card without permissions, stays as it is.
+    private fun makePrivate() = files.names()
+        .filter { isOurs(it) || it == FolderLock.FILE_NAME }
+        .forEach { ifStorable { disk.makePrivate(files[it]) } }
+
+    private fun isOurs(name: String) =
+        name in setOf(INDEX, SPARE, DAMAGED_INDEX) || HASHED_NAME.matches(name)
+}
+
+/** Null if the disk is full or read-only, for a [change] that the library can do without. */
+internal inline fun <T> ifStorable(change: () -> T): T? = try {
+    change()
+} catch (_: StorageError) {
+    null
 }

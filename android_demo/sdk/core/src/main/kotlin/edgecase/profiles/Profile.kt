@@ -38,7 +38,7 @@ public class Profile internal constructor(
                     "Choose another path, or remove it."
             )
         }
-        writeAtomically(file, toBytes())
+        writeAtomically(file) { it.write(toBytes()) }
     }
 
     override fun toString(): String = "Profile(${labels.size} classes, $head)"

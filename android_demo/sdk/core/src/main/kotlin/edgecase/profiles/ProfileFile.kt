@@ -31,7 +31,8 @@ internal object ProfileFile {
     private class Header(
         override val checksum: String,
         val format: String,
-        val formatVersion: Int,
+        override val formatVersion: Int,
+        val requires: List<String>? = null,
         val model: String,
         val labels: List<String>,
         val head: HeadName,
@@ -48,13 +49,14 @@ internal object ProfileFile {
         }
     }
 
-    private val schema = Schema("profile", Header.serializer(), Limits.PROFILE_BYTES)
+    private val schema = Schema("profile", 2, Header.serializer(), Limits.PROFILE_BYTES)
 
     fun encode(profile: ProfileData): ByteArray = with(profile.classifier) {
         val header = Header(
             UNSEALED,
             schema.format,
-            Schema.VERSION,
+            schema.version,
+            emptyList(),
             profile.model,
             labels,
             headName,
@@ -90,8 +92,7 @@ internal object ProfileFile {
                         "bundle's (${manifest.model.identity.take(12)}). Adapt again on the photos."
                 )
             }
-            val tensors = file.tensors()
-            checkShapes(header, tensors, manifest)
+            val tensors = checkedTensors(file, header, manifest)
             val gammas = tensors.getValue("gammas").floats()
             val classifier = classifier(header, tensors)
             ProfileData(header.model, header.passes, header.strength, gammas, classifier)
@@ -109,9 +110,13 @@ internal object ProfileFile {
     }
 
     // A checksum shows that a file is as written, not that its writer got it right.
-    private fun checkShapes(header: Header, tensors: Map<String, Tensor>, manifest: Manifest) {
+    private fun checkedTensors(
+        file: TensorFile,
+        header: Header,
+        manifest: Manifest
+    ): Map<String, Tensor> {
         val classes = header.labels.size
-        val photos = tensors["classes"]?.shape?.firstOrNull() ?: 0
+        val photos = file.tensors { it == "classes" }["classes"]?.shape?.firstOrNull() ?: 0
         Limits.enforce("The profile", photos, "photos", Limits.PHOTOS)
         val shapes = mutableMapOf(
             "gammas" to listOf(manifest.gammaSize),
@@ -124,8 +129,9 @@ internal object ProfileFile {
             shapes["head_weight"] = listOf(classes, manifest.embeddingSize)
             shapes["head_bias"] = listOf(classes)
         }
-        require(tensors.keys == shapes.keys) { "it holds ${tensors.keys}, not ${shapes.keys}" }
-        for ((name, tensor) in tensors) {
+        val tensors = file.tensors(shapes::containsKey)
+        require(tensors.keys == shapes.keys) { "it lacks ${shapes.keys - tensors.keys}" }
+        return tensors.onEach { (name, tensor) ->
             val dtype = if (name == "classes") Tensor.Dtype.I32 else Tensor.Dtype.F32
             require(tensor.dtype == dtype && tensor.shape == shapes[name]) {
                 "its '$name' is not $dtype of shape ${shapes[name]}"

@@ -4,28 +4,23 @@ import edgecase.storageErrors
 import java.io.File
 import java.io.OutputStream
 import java.nio.file.Files
-import java.nio.file.StandardCopyOption.ATOMIC_MOVE
 import java.util.UUID
 
-/** The name of a file whose writer has not finished, or was killed. */
-internal val PARTIAL = Regex("""\..*\.partial""")
+/** The name of a file that [writeAtomically] has not finished, or was killed in writing. */
+internal val PARTIAL = Regex("""\.[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.partial""")
 
 /** Replaces [file] by what [write] gives, entirely or not at all. */
-internal fun writeAtomically(file: File, write: (OutputStream) -> Unit) {
+internal fun writeAtomically(file: File, disk: Disk = Disk(), write: (OutputStream) -> Unit) {
     storageErrors("write", file) {
         val target = file.canonicalFile // Write through a symbolic link, not over it.
         val draft = target.resolveSibling(".${UUID.randomUUID()}.partial")
-        Files.createDirectories(draft.toPath().parent)
+        val folder = Files.createDirectories(draft.toPath().parent).toFile()
         try {
-            draft.outputStream().use {
-                write(it)
-                it.fd.sync()
-            }
-            Files.move(draft.toPath(), target.toPath(), ATOMIC_MOVE)
+            draft.writeSynced(write)
+            disk.rename(draft, target)
+            disk.sync(folder)
         } finally {
             draft.delete()
         }
     }
 }
-
-internal fun writeAtomically(file: File, data: ByteArray) = writeAtomically(file) { it.write(data) }

@@ -14,17 +14,11 @@ import kotlinx.serialization.Serializable
 import kotlinx.serialization.json.Json
 import kotlinx.serialization.json.JsonNamingStrategy
 
-/** Refuses unknown keys and numbers that are not finite. */
+/** Passes over unknown keys, refuses numbers that are not finite, and writes no default. */
 @OptIn(ExperimentalSerializationApi::class)
-internal val strictJson = Json {
+internal val json = Json {
     namingStrategy = JsonNamingStrategy.SnakeCase
-    encodeDefaults = true
-}
-
-/** Reads a few keys of a document. It skips the rest without recursion, however deep that is. */
-internal val partialJson = Json(strictJson) {
     ignoreUnknownKeys = true
-    encodeDefaults = false
 }
 
 /** Reports what a parser or a record's own checks refuse as damage to [source]. */
@@ -35,11 +29,17 @@ internal inline fun <T> damageErrors(source: Any, block: () -> T): T = try {
     throw DamagedFile("$source is damaged: ${error.message?.lines()?.first()?.trimEnd('.')}.")
 } catch (error: InvalidInput) {
     throw DamagedFile("$source is damaged. ${error.message}", error)
+} catch (_: StackOverflowError) {
+    throw DamagedFile("$source is damaged: it is nested too deeply.")
 }
 
-/** What our stored documents have in common: strict keys, a version, a checksum and a [limit]. */
+/**
+ * What our stored documents have in common: a checksum, a [limit] on their size, and the features
+ * that they require. It reads every format version up to [version].
+ */
 internal class Schema<T : Sealed>(
     private val kind: String,
+    val version: Int,
     private val serializer: KSerializer<T>,
     private val limit: Int
 ) {
@@ -48,61 +48,75 @@ internal class Schema<T : Sealed>(
     @Serializable
     private class Preamble(val format: String? = null, val formatVersion: Long? = null)
 
-    /** The version is looked at first, so that a later release's file is not called damaged. */
+    @Serializable
+    private class Features(val requires: List<String> = emptyList())
+
+    /** What it needs is looked at first, so that a later release's file is not called damaged. */
     fun parse(text: String, source: Any): T = damageErrors(source) {
-        val preamble = partialJson.decodeFromString(Preamble.serializer(), text)
+        val preamble = json.decodeFromString(Preamble.serializer(), text)
         require(preamble.format == format) { "it is not part of an edge-case $kind" }
-        val version = preamble.formatVersion ?: 0
-        if (version > VERSION) {
+        val found = preamble.formatVersion ?: 0
+        if (found > version) {
             throw UnsupportedVersion(
-                "$source has $kind format version $version, and this release reads up to " +
-                    "version $VERSION. Upgrade edge-case."
+                "$source has $kind format version $found, and this release reads up to " +
+                    "version $version. Upgrade edge-case."
             )
         }
-        require(version > 0) { "it has no valid format version" }
-        strictJson.decodeFromString(serializer, text).also { requireSha256(it.checksum) }
+        require(found > 0) { "it has no valid format version" }
+        json.decodeFromString(Features.serializer(), text).requires.firstOrNull()?.let {
+            throw UnsupportedVersion(
+                "$source requires the feature '$it', which this release lacks. Upgrade edge-case."
+            )
+        }
+        json.decodeFromString(serializer, text).also { requireSha256(it.checksum) }
     }
 
     fun checkSize(source: Any, bytes: Number) = Limits.enforce(source, bytes, "bytes", limit)
 
     fun readBytes(file: File): ByteArray = storageErrors("read the $kind", file) {
-        checkSize(file, file.length())
-        file.readBytes()
+        file.inputStream().use {
+            checkSize(file, file.length())
+            readBytes(it, file)
+        }
     }
 
-    fun readJson(file: File): T = decodeJson(readBytes(file), file)
-
-    fun readJson(stream: InputStream, source: String): T {
+    fun readBytes(stream: InputStream, source: Any): ByteArray {
         val collected = ByteArrayOutputStream()
         val block = ByteArray(DEFAULT_BUFFER_SIZE)
         while (true) {
             val length = stream.read(block)
-            if (length < 0) return decodeJson(collected.toByteArray(), source)
+            if (length < 0) return collected.toByteArray()
             collected.write(block, 0, length)
             checkSize(source, collected.size())
         }
     }
 
     /** The text of a [record] whose checksum is still [UNSEALED]. */
-    fun encode(record: T): String = strictJson.encodeToString(serializer, record)
+    fun encode(record: T): String = json.encodeToString(serializer, record)
 
     fun encodeJson(record: T): ByteArray {
-        val data = "${encode(record)}\n".encodeToByteArray()
-        return seal(data, covered = withoutWhitespace(data))
+        val text = "${encode(record)}\n"
+        return seal(text.encodeToByteArray(), covered(text, record.formatVersion))
     }
 
-    private fun decodeJson(data: ByteArray, source: Any): T {
+    fun decodeJson(data: ByteArray, source: Any): T {
         val text = data.decodeToString().removePrefix("\uFEFF")
         return parse(text, source).also {
-            checkSeal(withoutWhitespace(text.encodeToByteArray()), it.checksum, source)
+            checkSeal(covered(text, it.formatVersion), it.checksum, source)
         }
     }
+}
 
-    // Git and editors change white space.
-    private fun withoutWhitespace(data: ByteArray) =
-        data.decodeToString().filterNot { it in " \t\r\n" }.encodeToByteArray()
-
-    companion object {
-        const val VERSION = 1
-    }
+/**
+ * What a JSON file's checksum covers: all but the white space between its tokens, which Git and
+ * editors change. Version 1 leaves out that inside strings too.
+ */
+private fun covered(text: String, version: Int): ByteArray {
+    var inString = false
+    var escaped = false
+    return text.filter { character ->
+        if (character == '"' && !escaped) inString = !inString
+        escaped = character == '\\' && !escaped
+        character !in " \t\r\n" || (inString && version > 1)
+    }.encodeToByteArray()
 }

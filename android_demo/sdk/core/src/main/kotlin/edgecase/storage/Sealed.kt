@@ -5,6 +5,7 @@ import edgecase.DamagedFile
 /** A record that is the root of a file. The checksum is its first key. */
 internal interface Sealed {
     val checksum: String
+    val formatVersion: Int
 }
 
 /** What stands in place of a file's checksum while the checksum is computed. */

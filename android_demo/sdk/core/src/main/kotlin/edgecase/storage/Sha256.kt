@@ -1,7 +1,5 @@
 package edgecase.storage
 
-import edgecase.storageErrors
-import java.io.File
 import java.security.MessageDigest
 
 internal val SHA256 = Regex("[0-9a-f]{64}")
@@ -12,7 +10,3 @@ internal inline fun sha256(feed: MessageDigest.() -> Unit): String =
     MessageDigest.getInstance("SHA-256").apply(feed).digest().toHexString()
 
 internal fun sha256(data: ByteArray): String = sha256 { update(data) }
-
-internal fun sha256(file: File): String = storageErrors("read", file) {
-    sha256 { file.forEachBlock(1 shl 16) { block, length -> update(block, 0, length) } }
-}

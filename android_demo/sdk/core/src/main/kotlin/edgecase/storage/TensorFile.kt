@@ -26,32 +26,40 @@ internal class TensorFile(private val data: ByteArray) {
         val length = ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN).long
         require(length in 0..data.size - Long.SIZE_BYTES) { "it is truncated, or not safetensors" }
         bodyStart = Long.SIZE_BYTES + length.toInt()
-        header = partialJson.decodeFromString(data.decodeToString(Long.SIZE_BYTES, bodyStart))
+        header = json.decodeFromString(data.decodeToString(Long.SIZE_BYTES, bodyStart))
     }
 
     /** Our JSON record, which can be had even if the tensors are cut short. */
     val record: String? get() = header[METADATA]?.edgeCase
 
-    fun tensors(): Map<String, Tensor> {
-        val entries = (header - METADATA).toList().sortedBy { it.second.dataOffsets?.lastOrNull() }
-        var offset = 0
-        val tensors = entries.associate { (name, entry) ->
-            val dtype = Tensor.Dtype.entries.find { it.name == entry.dtype }
-            val shape = entry.shape
-            require(dtype != null && shape != null && shape.all { it > 0 }) {
-                "'$name' has no usable type and shape"
-            }
-            // In floating point, where a huge shape cannot wrap around.
-            val needed = shape.fold(dtype.bytes.toDouble(), Double::times)
-            require(needed <= data.size - bodyStart - offset) { "'$name' is truncated" }
-            val length = needed.toInt()
-            require(entry.dataOffsets == listOf(offset, offset + length)) { "'$name' is misplaced" }
-            val bytes = ByteBuffer.wrap(data, bodyStart + offset, length).slice()
-            offset += length
-            name to Tensor(dtype, shape, bytes)
+    /** Those of [wanted] that the file has. Of any others, only the place is looked at. */
+    fun tensors(wanted: (String) -> Boolean): Map<String, Tensor> {
+        val places = (header - METADATA).mapValues { (name, entry) ->
+            requireNotNull(entry.dataOffsets?.takeIf { it.size == 2 }) { "'$name' has no place" }
         }
-        require(bodyStart + offset == data.size) { "it has bytes after its last tensor" }
-        return tensors
+        var offset = 0
+        for ((start, end) in places.values.sortedWith(compareBy({ it[0] }, { it[1] }))) {
+            require(start == offset && end >= start) { "a tensor is misplaced" }
+            offset = end
+        }
+        require(offset == data.size - bodyStart) { "it is truncated, or has bytes after its end" }
+        return places.filterKeys(wanted).mapValues { (name, place) ->
+            val length = place[1] - place[0]
+            tensor(name, ByteBuffer.wrap(data, bodyStart + place[0], length).slice())
+        }
+    }
+
+    private fun tensor(name: String, bytes: ByteBuffer): Tensor {
+        val entry = header.getValue(name)
+        val dtype = Tensor.Dtype.entries.find { it.name == entry.dtype }
+        val shape = entry.shape
+        require(dtype != null && shape != null && shape.all { it > 0 }) {
+            "'$name' has no usable type and shape"
+        }
+        // In floating point, where a huge shape cannot wrap around.
+        val needed = shape.fold(dtype.bytes.toDouble(), Double::times)
+        require(needed == bytes.remaining().toDouble()) { "'$name' does not fill its place" }
+        return Tensor(dtype, shape, bytes)
     }
 
     companion object {
@@ -66,7 +74,7 @@ internal class TensorFile(private val data: ByteArray) {
                 entries[name] = Entry(tensor.dtype.name, tensor.shape, listOf(offset, end))
                 offset = end
             }
-            val header = partialJson.encodeToString(entries).encodeToByteArray()
+            val header = json.encodeToString(entries).encodeToByteArray()
             val padding = " ".repeat((-header.size).mod(ALIGNMENT)).encodeToByteArray()
             val length = header.size + padding.size
             val file = ByteBuffer.allocate(Long.SIZE_BYTES + length + offset)

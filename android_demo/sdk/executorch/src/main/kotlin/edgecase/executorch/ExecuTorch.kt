@@ -56,7 +56,7 @@ public object ExecuTorch : Engine {
         Program(module, methods, threads).also(open::add)
     }
 
-    private class Method(val name: String, signature: Signature) {
+    private class Method(val name: String, val signature: Signature) {
         val buffers = InputBuffers(signature)
         val inputs = buffers.wrap { buffer, shape -> EValue.from(Tensor.fromBlob(buffer, shape)) }
     }
@@ -70,8 +70,16 @@ public object ExecuTorch : Engine {
             val method = methods.getValue(graph)
             method.buffers.fill(inputs)
             // The outputs point into memory that the next call overwrites, so they are copied.
-            module.execute(method.name, *method.inputs.values.toTypedArray())
-                .map { it.toTensor().dataAsFloatArray }
+            val outputs = module.execute(method.name, *method.inputs.values.toTypedArray())
+            outputs.zip(method.signature.outputs) { value, tensor ->
+                if (tensor.name in
+                    graph.outputs
+                ) {
+                    value.toTensor().dataAsFloatArray
+                } else {
+                    FloatArray(0)
+                }
+            }
         }
 
         override fun close() = pool.withLock {

@@ -1,6 +1,7 @@
 package edgecase.onnx
 
 import ai.onnxruntime.OnnxTensor
+import ai.onnxruntime.OnnxValue
 import ai.onnxruntime.OrtEnvironment
 import ai.onnxruntime.OrtSession
 import edgecase.Engine
@@ -38,7 +39,8 @@ private class OnnxSession : Engine.Session {
     private class Graph(
         val session: OrtSession,
         val buffers: InputBuffers,
-        val inputs: Map<String, OnnxTensor>
+        val inputs: Map<String, OnnxTensor>,
+        val outputs: List<String>
     )
 
     // ONNX Runtime 1.29 would otherwise report each model and its use to Microsoft.
@@ -59,18 +61,20 @@ private class OnnxSession : Engine.Session {
         val inputs = buffers.wrap { buffer, shape ->
             OnnxTensor.createTensor(environment, buffer, shape).also(resources::add)
         }
-        graphs[graph] = Graph(session, buffers, inputs)
+        graphs[graph] = Graph(session, buffers, inputs, signature.outputs.map { it.name })
     }
 
     override fun run(graph: GraphName, inputs: List<FloatArray>): List<FloatArray> {
         val loaded = graphs.getValue(graph)
         loaded.buffers.fill(inputs)
-        return loaded.session.run(loaded.inputs).use { outputs ->
-            outputs.map { (_, output) ->
-                val values = (output as OnnxTensor).floatBuffer
-                FloatArray(values.remaining()).also(values::get)
-            }
+        return loaded.session.run(loaded.inputs, graph.outputs.toSet()).use { outputs ->
+            loaded.outputs.map { name -> outputs[name].map(::floats).orElse(FloatArray(0)) }
         }
+    }
+
+    private fun floats(output: OnnxValue): FloatArray {
+        val values = (output as OnnxTensor).floatBuffer
+        return FloatArray(values.remaining()).also(values::get)
     }
 
     override fun close() = resources.asReversed().forEach(AutoCloseable::close)
