@@ -10,13 +10,12 @@ cd "$(dirname "$0")/.."
 sources=(EdgeCase/{Sources,Tests} EdgeCaseExecuTorch/Sources App/{Sources,BenchmarkTests} Checks)
 
 echo "== Format"
-swift format lint --strict --configuration .swift-format --recursive "${sources[@]}" \
-  ./*/Package.swift ../Package.swift
+swift format lint --strict --recursive "${sources[@]}" ./*/Package.swift ../Package.swift
 
-# The parser also reads the branches of `#if canImport` that this platform does not compile.
-echo "== Syntax, of the Apple-only sources too"
-find "${sources[@]}" -name '*.swift' ! -name main.swift \
-  -exec swiftc -frontend -parse -swift-version 6 {} +
+if [[ $(uname) == Linux ]]; then
+  echo "== The Apple-only sources, against stubs"
+  scripts/compile-against-stubs.sh
+fi
 swift package --package-path EdgeCaseExecuTorch --scratch-path "$build/executorch" dump-package \
   >/dev/null
 

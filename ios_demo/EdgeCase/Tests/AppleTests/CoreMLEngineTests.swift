@@ -1,6 +1,7 @@
 #if canImport(CoreML)
-import EdgeCase
 import XCTest
+
+@testable import EdgeCase
 
 /// Real Core ML, on the bundle that `EDGE_CASE_BUNDLE` names.
 final class CoreMLEngineTests: XCTestCase {

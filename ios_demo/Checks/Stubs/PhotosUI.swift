@@ -1,0 +1,14 @@
+import SwiftUI
+
+public enum PHPickerFilter: Sendable { case images }
+
+public struct PhotosPickerItem: Hashable, Sendable {
+  public func loadTransferable<Value>(type: Value.Type) async throws -> Value? { nil }
+}
+
+public struct PhotosPicker: PrimitiveView {
+  nonisolated public init(
+    _ title: LocalizedStringKey, selection: Binding<[PhotosPickerItem]>,
+    maxSelectionCount: Int? = nil, matching: PHPickerFilter? = nil
+  ) {}
+}

@@ -1,0 +1,6 @@
+@_exported import CoreVideo
+
+@discardableResult
+public func VTCreateCGImageFromCVPixelBuffer(
+  _ buffer: CVPixelBuffer, options: CFDictionary?, imageOut: UnsafeMutablePointer<CGImage?>
+) -> OSStatus { fatalError() }
