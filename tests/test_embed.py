@@ -92,7 +92,7 @@ def test_a_refusal_changes_nothing(bundle_path, tmp_path):
     refused(EngineUnavailable, "runs coreml and exec", embed_for_ios, bundle_path, copy, "onnx")
     refused(EngineUnavailable, "Android", embed_for_android, bundle_path, tmp_path, "coreml")
     refused(EngineUnavailable, "int8", embed_for_ios, bundle_path, copy, None, "int8")
-    refused(edge_case.EdgeCaseError, "tflite", embed_for_ios, bundle_path, copy, "tflite")
+    refused(InvalidInput, "tflite", embed_for_ios, bundle_path, copy, "tflite")
 
     for name in ("notes.txt", ".gitattributes"):
         (copy / name).write_text("mine")

@@ -7,6 +7,7 @@ import pytest
 
 import edge_case
 from edge_case import DamagedFile, EngineUnavailable, Library, UnsupportedVersion
+from edge_case.benchmark.host import check_reference
 from edge_case.runtime.bundles.bundle_file import BundleFile
 from edge_case.runtime.bundles.manifest import read_manifest
 from tests.extensions import FEATURE, extend_bundle, extend_library, extend_profile, reseal
@@ -75,7 +76,9 @@ def test_tensors_are_found_by_name_beside_unknown_outputs(bundle_path, photos, p
         ]
 
     reseal(later / "manifest.json", edit)
-    assert edge_case.load(later, "onnx", 1).adapt(photos).to_bytes() == profile.to_bytes()
+    bundle = edge_case.load(later, "onnx", 1)
+    assert bundle.adapt(photos).to_bytes() == profile.to_bytes()
+    assert check_reference(bundle.graphs.engine, bundle.manifest, later, 1e-3).passed
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,10 @@ from pydantic import ValidationError
 
 from edge_case.benchmark.adb import Device, DeviceError
 from edge_case.benchmark.report import Report
-from edge_case.packaging.embedding import copy_formats, formats_for
+from edge_case.packaging.embedding import copy_formats
 from edge_case.runtime import limits
-from edge_case.runtime.bundles.format import present_in
 from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.engines.availability import fitting
 from edge_case.runtime.errors import InvalidInput, describe
 from edge_case.runtime.progress import Progress
 
@@ -44,8 +44,8 @@ def run(
     """
     options = _options(threads, photos)
     manifest = read_manifest(bundle)
-    fitting = present_in(bundle, formats_for("Android", manifest, engine, precision))
-    formats = [next(same) for _, same in groupby(fitting, key=lambda held: held.engine)]
+    found = fitting(bundle, manifest, engine, precision, "Android")
+    formats = [next(same) for _, same in groupby(found, key=lambda held: held.engine)]
     with tempfile.TemporaryDirectory() as scratch:
         copy = copy_formats(bundle, manifest, formats, Path(scratch) / "bundle").folder
         device = Device.find(serial)

@@ -18,6 +18,7 @@ from edge_case.runtime import engines
 from edge_case.runtime.bundles.bundle import Bundle, load
 from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
+from edge_case.runtime.bundles.signature import OUTPUTS
 from edge_case.runtime.engines.graphs import as_planes, relative_error
 from edge_case.runtime.progress import Progress, silent
 
@@ -103,13 +104,15 @@ def check_reference(
 ) -> report.ReferenceCheck:
     """Run each graph once, against the reference vectors of the bundle in `folder`."""
     vectors = safetensors.numpy.load(manifest.reference.read(folder))
-    image = as_planes(vectors["image"])
     errors = []
     for graph, signature in manifest.graphs.items():
-        rows = [vectors[f"{graph}.{tensor.name}"][None] for tensor in signature.inputs[1:]]
-        outputs = engine.run(graph, [image, *rows])
-        for tensor, output in zip(signature.outputs, outputs, strict=True):
-            errors.append(relative_error(output, vectors[f"{graph}.{tensor.name}"]))
+        inputs = [
+            as_planes(vectors["image"]) if name == "image" else vectors[f"{graph}.{name}"][None]
+            for name in (tensor.name for tensor in signature.inputs)
+        ]
+        for tensor, output in zip(signature.outputs, engine.run(graph, inputs), strict=False):
+            if tensor.name in OUTPUTS[graph]:
+                errors.append(relative_error(output, vectors[f"{graph}.{tensor.name}"]))
     error = float(np.max(errors))
     return report.ReferenceCheck(
         error=error if math.isfinite(error) else None,

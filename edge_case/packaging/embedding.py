@@ -3,19 +3,14 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from edge_case.packaging.staging import staged_bundle
-from edge_case.runtime.bundles.format import EngineName, Format, present_in
+from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import FILE_NAME, Manifest, read_manifest
-from edge_case.runtime.errors import EngineUnavailable, InvalidInput, storage_errors
+from edge_case.runtime.engines.availability import fitting
+from edge_case.runtime.errors import InvalidInput, storage_errors
 
-Platform = Literal["Android", "iOS"]
-
-_ENGINES: dict[Platform, tuple[EngineName, ...]] = {
-    "Android": ("executorch", "onnx"),
-    "iOS": ("coreml", "executorch"),
-}
 # Where the Kotlin SDK's `AssetBundle` looks.
 _ASSET_NAME = "edge-case"
 
@@ -32,7 +27,7 @@ def embed_for_android(
 ) -> Embedded:
     """Copy the first format that fits into an app's `assets`."""
     manifest = read_manifest(bundle)
-    formats = present_in(bundle, formats_for("Android", manifest, engine, precision))[:1]
+    formats = fitting(bundle, manifest, engine, precision, "Android")[:1]
     return copy_formats(bundle, manifest, formats, assets / _ASSET_NAME)
 
 
@@ -41,28 +36,8 @@ def embed_for_ios(
 ) -> Embedded:
     """Copy an engine's formats to `folder`. Core ML is the one that an app has without asking."""
     manifest = read_manifest(bundle)
-    formats = present_in(bundle, formats_for("iOS", manifest, engine or "coreml", precision))
+    formats = fitting(bundle, manifest, engine or "coreml", precision, "iOS")
     return copy_formats(bundle, manifest, formats, folder)
-
-
-def formats_for(
-    platform: Platform, manifest: Manifest, engine: str | None, precision: str | None
-) -> list[Format]:
-    """The formats that fit and that `platform` runs, best first. There is at least one."""
-    engines = _ENGINES[platform]
-    if fitting := [
-        held
-        for name in engines
-        for held in manifest.formats
-        if held.engine == name and engine in (None, name) and precision in (None, held.precision)
-    ]:
-        return fitting
-    wanted = " ".join(filter(None, (engine, precision, "model")))
-    holds = ", ".join(f"{held.engine} {held.precision}" for held in manifest.formats)
-    raise EngineUnavailable(
-        f"The bundle has no {wanted} for {platform}, which runs {' and '.join(engines)}. "
-        f"It holds: {holds}."
-    )
 
 
 def copy_formats(

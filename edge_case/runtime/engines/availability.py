@@ -1,11 +1,11 @@
-"""Which of a bundle's formats this machine can run."""
+"""Which of a bundle's formats this machine, or a phone, can run."""
 
 import importlib.metadata
 import importlib.util
 import re
 import sys
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from edge_case.runtime.bundles.format import EngineName, Format, present_in
 from edge_case.runtime.bundles.manifest import Manifest
@@ -17,28 +17,49 @@ PACKAGES: dict[EngineName, str] = {
     "coreml": "coremltools",
 }
 
+Platform = Literal["Android", "iOS"]
+_PLATFORM_ENGINES: dict[Platform, tuple[EngineName, ...]] = {
+    "Android": ("executorch", "onnx"),
+    "iOS": ("coreml", "executorch"),
+}
+
 
 def runnable(
     folder: Path, manifest: Manifest, engine: str | None, precision: str | None
 ) -> list[Format]:
     """The formats in `folder` that fit and can run here, best first. There is at least one."""
-    names = get_args(EngineName)
-    if engine is not None and engine not in names:
-        raise InvalidInput(f"There is no engine '{engine}'. Choose from: {', '.join(names)}.")
-    fitting = [
-        held
-        for held in sorted(manifest.formats, key=lambda held: names.index(held.engine))
-        if engine in (None, held.engine) and precision in (None, held.precision)
-    ]
-    if not fitting:
-        wanted = " ".join(filter(None, (engine, precision)))
-        holds = ", ".join(f"{held.engine} {held.precision}" for held in manifest.formats)
-        raise EngineUnavailable(f"The bundle has no {wanted} model. It holds: {holds}.")
-    candidates = present_in(folder, fitting)
+    candidates = fitting(folder, manifest, engine, precision)
     obstacles = [obstacle(held.engine) or _other_release(held) for held in candidates]
     if all(obstacles):
         raise EngineUnavailable(" ".join(dict.fromkeys(filter(None, obstacles))))
     return [held for held, found in zip(candidates, obstacles, strict=True) if found is None]
+
+
+def fitting(
+    folder: Path,
+    manifest: Manifest,
+    engine: str | None,
+    precision: str | None,
+    platform: Platform | None = None,
+) -> list[Format]:
+    """The formats in `folder` that fit, on `platform` or any, best first. There is at least one."""
+    names = get_args(EngineName)
+    if engine is not None and engine not in names:
+        raise InvalidInput(f"There is no engine '{engine}'. Choose from: {', '.join(names)}.")
+    wanted = " ".join(filter(None, (engine, precision, "model")))
+    if platform is not None:
+        names = _PLATFORM_ENGINES[platform]
+        wanted += f" for {platform}, which runs {' and '.join(names)}"
+    found = [
+        held
+        for name in names
+        for held in manifest.formats
+        if held.engine == name and engine in (None, name) and precision in (None, held.precision)
+    ]
+    if not found:
+        holds = ", ".join(f"{held.engine} {held.precision}" for held in manifest.formats)
+        raise EngineUnavailable(f"The bundle has no {wanted}. It holds: {holds}.")
+    return present_in(folder, found)
 
 
 def obstacle(engine: EngineName) -> str | None:
