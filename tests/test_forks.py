@@ -48,6 +48,7 @@ done.set()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["executorch", "onnx"])
 def test_children_answer_and_exit(bundle_path, photo_folder, engine):
     result = python("-c", BUSY_PARENT, bundle_path, engine, photo_folder)
