@@ -99,7 +99,6 @@ def test_simulated_full_disk(folder, fill):
     check_full(folder, released_bundle(), fill)
 
 
-@pytest.mark.slow
 def test_what_opening_could_not_store_still_holds(library, folder, bundle, photos, fill):
     first = library.photos("red ball")[0].tobytes()
     [damaged] = [path for path, data in snapshot(folder).items() if data.endswith(first)]
