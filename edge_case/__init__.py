@@ -16,7 +16,7 @@ from edge_case.runtime.errors import (
     UnsupportedVersion,
 )
 from edge_case.runtime.library.library import Library
-from edge_case.runtime.profiles.classifier import Prediction
+from edge_case.runtime.profiles.prediction import Prediction
 from edge_case.runtime.profiles.profile import Profile
 
 __version__ = "0.1.0"

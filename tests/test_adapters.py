@@ -16,7 +16,7 @@ from edge_case.model.adapters.case import GammaGenerator
 from edge_case.model.backbones import Modulation, Site
 from edge_case.model.model import as_batch
 from edge_case.runtime.adaptation.context import gather
-from edge_case.runtime.adaptation.passes import adapt
+from edge_case.runtime.adaptation.passes import adapt_in_passes
 from edge_case.runtime.engines.graphs import Graphs
 from tests.models import VARIANTS, disturbed, variant
 from tests.support import SIZE
@@ -151,7 +151,7 @@ def test_strength_0_is_the_frozen_backbone_and_1_is_not(name, images):
 def test_streaming_reaches_the_whole_batch(name, passes, photos, images):
     model = variant(name)
     graphs = split(model)
-    gammas, examples = adapt(
+    gammas, examples, _ = adapt_in_passes(
         Graphs(graphs, graphs.signatures), gather(photos, SIZE), passes=passes, strength=0.8
     )
     whole = model(images, strength=0.8)

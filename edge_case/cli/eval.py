@@ -37,10 +37,10 @@ def eval_(
     )
     with terminal.progress_bar() as progress:
         loaded = edge_case.load(bundle, engine, threads, precision)
-        settings = read_recipe(
-            None, loaded.manifest.defaults, head=head, passes=passes, strength=strength
+        settings = read_recipe(None, loaded.manifest.defaults, head=head, strength=strength)
+        result = evaluate(
+            loaded, data, protocol, settings=settings, passes=passes, progress=progress
         )
-        result = evaluate(loaded, data, protocol, settings=settings, progress=progress)
     if as_json:
         terminal.print_json(result.model_dump(mode="json"))
     else:

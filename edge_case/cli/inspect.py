@@ -33,6 +33,8 @@ def inspect(
     for held in present:
         for file in held.files:
             file.verify(bundle)
+    for file in manifest.needed_files:
+        file.verify(bundle)
     if manifest.reference.is_in(bundle):
         manifest.reference.verify(bundle)
     data = None if profile is None else profile_file.read(profile, manifest)
@@ -74,7 +76,7 @@ def print_bundle(manifest: Manifest, folder: Path) -> None:
             ),
             (
                 "Defaults",
-                f"{defaults.head}, passes {defaults.passes}, strength {defaults.strength:g}",
+                f"{defaults.head}, strength {defaults.strength:g}",
             ),
         ],
     )
@@ -140,7 +142,7 @@ def _by_site(manifest: Manifest, gammas: Floats) -> dict[str, Floats]:
 
 def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
     classifier = data.classifier
-    counts, radii = classifier.examples.counts.tolist(), classifier.radii.tolist()
+    counts, radii = classifier.examples.counts.tolist(), classifier.boundary.radii.tolist()
     return {
         "head": classifier.head_name,
         "passes": data.passes,
@@ -158,9 +160,8 @@ def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
 
 def _print_profile(summary: dict[str, Any]) -> None:
     terminal.print_line()
-    terminal.print_line(
-        "Profile: {head}, passes {passes}, strength {strength:g}".format_map(summary)
-    )
+    source = f"passes {summary['passes']}" if summary["passes"] else "gammas from a sample"
+    terminal.print_line(f"Profile: {summary['head']}, {source}, strength {summary['strength']:g}")
     terminal.print_line()
     terminal.print_table(
         ("Label", "Photos", "Radius"),

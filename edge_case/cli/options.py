@@ -22,7 +22,9 @@ Precision = Annotated[
 ]
 Threads = Annotated[int | None, Option(help="Threads for the engine. By default it chooses.")]
 Head = Annotated[str | None, Option(help=f"One of {', '.join(FIT)}. By default the model's.")]
-Passes = Annotated[int | None, Option(help="Passes over the photos. By default the model's.")]
+Passes = Annotated[
+    int | None, Option(help="Passes over all photos. By default the gammas come from a sample.")
+]
 Strength = Annotated[
     float | None, Option(help="From 0, the frozen backbone, to 1. By default the model's.")
 ]

@@ -64,6 +64,8 @@ class Evaluation(Record):
     engine: str
     precision: str
     settings: Defaults
+    passes: int | None = None
+    """None if the gammas came from a sample."""
     protocol: Protocol
     domains: dict[str, Row]
     mean: Figures
@@ -78,12 +80,13 @@ def evaluate(
     protocol: Protocol | None = None,
     *,
     settings: Defaults | None = None,
+    passes: int | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
-    """Score `bundle` on each domain in `data`. `settings` may change head, passes and strength."""
+    """Score `bundle` on each domain in `data`. `settings` may change head and strength."""
     protocol, settings = protocol or Protocol(), settings or bundle.manifest.defaults
     domains = load_domains(Path(data))
-    scorer = _Scorer(bundle, settings)
+    scorer = _Scorer(bundle, settings, passes)
 
     def row(name: str, sources: Sequence[Domain], episodes: int) -> Row:
         others = [domain for domain in domains if domain not in sources]
@@ -106,6 +109,7 @@ def evaluate(
         engine=bundle.engine,
         precision=bundle.precision,
         settings=settings,
+        passes=passes,
         protocol=protocol,
         domains=rows,
         mean=Figures.model_validate({key: Estimate.mean_of(all_) for key, all_ in columns.items()}),
@@ -127,9 +131,10 @@ def accuracy_on(trial: Trial, embed: Callable[[Path], Floats], head: heads.Head)
 class _Scorer:
     """Frozen embeddings do not depend on the episode, so each is computed once."""
 
-    def __init__(self, bundle: Bundle, settings: Defaults) -> None:
+    def __init__(self, bundle: Bundle, settings: Defaults, passes: int | None) -> None:
         self._bundle = bundle
         self._settings = settings
+        self._passes = passes
         size = bundle.graphs.image_size
         cache = functools.lru_cache(_CACHED_PIXEL_BYTES // (3 * size * size))
         self._pixels = cache(functools.partial(load_pixels, size=size))
@@ -141,7 +146,7 @@ class _Scorer:
         profile = self._bundle.adapt(
             {label: map(self._pixels, paths) for label, paths in trial.context.items()},
             head=self._settings.head,
-            passes=self._settings.passes,
+            passes=self._passes,
             strength=self._settings.strength,
         )
         labels, queries = zip(*trial.queries, strict=True)

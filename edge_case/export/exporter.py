@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+import safetensors.torch
 import torch
 from torch import nn
 
@@ -18,7 +19,7 @@ from edge_case.model import own_network
 from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model
 from edge_case.packaging.staging import staged_bundle
-from edge_case.runtime.bundles import manifest
+from edge_case.runtime.bundles import background, manifest
 from edge_case.runtime.bundles.bundle_file import BundleFile
 from edge_case.runtime.bundles.format import EngineName, Format
 from edge_case.runtime.bundles.manifest import Manifest
@@ -79,6 +80,7 @@ def export(
             defaults=model.config.defaults,
             formats=tuple(formats),
             reference=BundleFile.of(vectors, root),
+            background=_write_background(model, root),
         )
         (root / manifest.FILE_NAME).write_bytes(schema.encode_json(result))
     progress("Exported", steps, steps)
@@ -139,6 +141,14 @@ def _write(
         delegation=written.delegation,
         parity=checked,
     )
+
+
+def _write_background(model: Model, root: Path) -> BundleFile | None:
+    if not model.background:
+        return None
+    path = root / background.FILE_NAME
+    path.write_bytes(safetensors.torch.save(model.background))
+    return BundleFile.of(path, root)
 
 
 def _prepared(model: Model, recipe: ExportRecipe) -> Model:

@@ -31,6 +31,7 @@ def save_checkpoint(
 ) -> None:
     """Write `model`. Without its backbone, loading takes that from timm and checks its hash."""
     tensors = {f"adapter.{name}": tensor for name, tensor in model.adapter.state_dict().items()}
+    tensors |= {f"background.{name}": tensor for name, tensor in model.background.items()}
     if with_backbone:
         tensors |= {f"backbone.{name}": tensor for name, tensor in model.backbone_weights.items()}
     header = _Header(config=model.config, backbone_sha256=fingerprint(model.backbone_weights))
@@ -63,6 +64,7 @@ def load_checkpoint(path: Path) -> Model:
         model.adapter.load_state_dict(part("adapter."))
     except RuntimeError as error:
         raise DamagedFile(f"{path} does not fit its own configuration: {error}") from error
+    model.background = part("background.")
     return model
 
 

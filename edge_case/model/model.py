@@ -33,6 +33,8 @@ class Model(nn.Module):
         super().__init__()
         self.backbone_weights = backbone_weights
         """The weights as timm has them, before any folding."""
+        self.background: dict[str, Tensor] = {}
+        """The tensors of a bundle's `Background`, if the model was shown empty rooms."""
         self.backbone = backbone or backbones.build(
             config.backbone, backbone_weights, pooled_site=config.pooled_site
         )

@@ -45,7 +45,8 @@ def copy_formats(
 ) -> Embedded:
     """Make `folder` a bundle with the same manifest, and only the checked files of `formats`."""
     _check_apart(bundle, folder)
-    files = [manifest.reference, *(file for held in formats for file in held.files)]
+    files = [manifest.reference, *manifest.needed_files]
+    files += (file for held in formats for file in held.files)
     for file in files:
         file.verify(bundle)
     with staged_bundle(folder) as draft:

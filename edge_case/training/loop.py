@@ -13,7 +13,9 @@ from torch.utils.data import DataLoader, Dataset
 from edge_case.evaluation.domains import Domain, load_domains
 from edge_case.model import Model, ModelConfig, adapters, backbones, load_model, save_checkpoint
 from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.photos import folders
 from edge_case.runtime.progress import Progress, silent
+from edge_case.training.background import fit_background
 from edge_case.training.episodes import Episode, training_episode
 from edge_case.training.learner import Learner
 from edge_case.training.processes import Group, join_group
@@ -79,6 +81,8 @@ def train(
         return None
     model.adapter.load_state_dict(state.tensors.get("best", {}))
     _calibrate(model, validator, recipe.strengths, best, state, progress)
+    if recipe.scenes:
+        model.background = fit_background(model, folders.read_photos(recipe.scenes.rooms))
     save_checkpoint(model, out, with_backbone=recipe.store_backbone)
     files.finish(state)
     return model.cpu()

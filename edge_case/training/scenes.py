@@ -51,15 +51,27 @@ class Scenery:
         scene = room.resize(
             (size, size), Image.Resampling.BILINEAR, (left, top, left + side, top + side)
         )
-        path = thing.views[rng.integers(len(thing.views))]
-        with decoding.errors(str(path)), decoding.open_image(path) as file:
-            *colours, alpha = file.convert("RGBA").split()
-        view = Image.merge("RGBA", [*(colours[index] for index in thing.channels), alpha])
-        view = view.rotate(rng.normal(0, 20), Image.Resampling.BILINEAR, expand=True)
-        view = view.crop(view.getbbox())
-        extent = np.array(view.size) * size * rng.uniform(0.5, 1.1) / max(view.size)
-        width, height = np.ceil(extent).astype(int).tolist()
-        view = view.resize((width, height), Image.Resampling.BILINEAR)
-        x, y = ((size - extent) / 2 + rng.normal(0, 0.07 * size, 2)).round().astype(int).tolist()
-        scene.paste(view, (x, y), view)
-        return scene
+        return laid(thing, scene, rng.uniform(0.5, 1.1), 0.07, rng)
+
+
+def laid(
+    thing: Thing, scene: Image.Image, share: float, drift: float, rng: np.random.Generator
+) -> Image.Image:
+    """`scene`, with a random view of `thing` on it, a little tilted.
+
+    The view spans `share` of the shorter side. It strays from the middle by about `drift` of that.
+    """
+    path = thing.views[rng.integers(len(thing.views))]
+    with decoding.errors(str(path)), decoding.open_image(path) as file:
+        *colours, alpha = file.convert("RGBA").split()
+    view = Image.merge("RGBA", [*(colours[index] for index in thing.channels), alpha])
+    view = view.rotate(rng.normal(0, 20), Image.Resampling.BILINEAR, expand=True)
+    view = view.crop(view.getbbox())
+    side = min(scene.size)
+    extent = np.array(view.size) * side * share / max(view.size)
+    width, height = np.ceil(extent).astype(int).tolist()
+    view = view.resize((width, height), Image.Resampling.BILINEAR)
+    corner = (np.array(scene.size) - extent) / 2 + rng.normal(0, drift * side, 2)
+    x, y = corner.round().astype(int).tolist()
+    scene.paste(view, (x, y), view)
+    return scene

@@ -14,7 +14,7 @@ from edge_case.evaluation.precision import AccuracyChange, Pair
 from edge_case.evaluation.trials import Grid
 from edge_case.model.model import Model, as_batch
 from edge_case.runtime.adaptation.context import Context
-from edge_case.runtime.adaptation.passes import adapt
+from edge_case.runtime.adaptation.passes import adapt_in_passes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import EdgeCaseError
@@ -74,7 +74,7 @@ class Gate:
         pixels, count = episode.pixels(graphs.image_size), episode.way * episode.shot
         labels, defaults = tuple(map(str, range(episode.way))), self._model.config.defaults
         context = Context(labels, [(n % episode.way, pixels[n]) for n in range(count)])
-        gammas, examples = adapt(
+        gammas, examples, _ = adapt_in_passes(
             graphs, context, passes=defaults.passes, strength=defaults.strength
         )
         queries = [graphs.inference(photo, gammas) for photo in pixels[count:]]

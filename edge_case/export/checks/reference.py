@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from edge_case import pictures
 from edge_case.export.split import Split
 from edge_case.model.model import Model, as_batch
+from edge_case.runtime import heads
 from edge_case.runtime.adaptation.context import Context, gather
-from edge_case.runtime.adaptation.passes import adapt
+from edge_case.runtime.adaptation.passes import adapt_in_passes
 from edge_case.runtime.bundles.settings import Defaults
 from edge_case.runtime.bundles.signature import GraphName, Signature
 from edge_case.runtime.engines import Engine, Floats
@@ -22,7 +23,6 @@ from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.photo import Pixels, load_pixels
-from edge_case.runtime.profiles.classifier import Classifier
 
 _WAY, _SHOT, _QUERIES = 4, 2, 2
 
@@ -108,10 +108,10 @@ def run_task(
 ) -> Outcome:
     """Adapt and predict as an app would."""
     graphs = Graphs(engine, signatures)
-    gammas, examples = adapt(
+    gammas, examples, _ = adapt_in_passes(
         graphs, task.context, passes=defaults.passes, strength=defaults.strength
     )
-    head = Classifier.fit(task.context.labels, examples, defaults.head, defaults).head
+    head = heads.FIT[defaults.head](examples)
     queries = np.stack([graphs.inference(query, gammas) for query in task.queries])
     vectors = {"gammas": gammas, "class_means": examples.means, "query_embeddings": queries}
     return Outcome(vectors, np.stack([head.scores(query) for query in queries]))

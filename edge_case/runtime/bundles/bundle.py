@@ -1,12 +1,15 @@
 """An exported model, loaded on one engine."""
 
 import os
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 
 from edge_case.runtime import engines, heads, limits
 from edge_case.runtime.adaptation.context import Photos, gather
-from edge_case.runtime.adaptation.passes import adapt
+from edge_case.runtime.adaptation.passes import adapt_in_passes
+from edge_case.runtime.adaptation.sample import adapt_on_sample
+from edge_case.runtime.bundles.background import Background
 from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.engines.graphs import Graphs
@@ -20,10 +23,13 @@ from edge_case.runtime.progress import Progress, silent
 class Bundle:
     """Makes and loads profiles. It keeps nothing of them, so threads can share it."""
 
-    def __init__(self, manifest: Manifest, held: Format, engine: engines.Engine) -> None:
+    def __init__(
+        self, manifest: Manifest, held: Format, engine: engines.Engine, background: Background
+    ) -> None:
         self.manifest = manifest
         self.engine = held.engine
         self.precision = held.precision
+        self.background = background
         self.graphs = Graphs(engine, manifest.graphs)
 
     def adapt(
@@ -37,18 +43,23 @@ class Bundle:
     ) -> Profile:
         """Learn the classes in `photos`: a folder of class folders, or each label's photos.
 
-        More `passes` come closer to whole-batch CaSE. A `strength` of 0 is the frozen backbone.
-        What is not given is taken from `manifest.defaults`.
+        The gammas come from a sample of the photos or, with `passes`, from that many passes over
+        all, which converge on whole-batch CaSE. A `strength` of 0 is the frozen backbone. `head`
+        and `strength` default to the model's.
         """
         defaults = self.manifest.defaults
         head = defaults.head if head is None else heads.named(head)
-        passes = defaults.passes if passes is None else _count("passes", passes, limits.PASSES)
+        if passes is not None:
+            passes = _count("passes", passes, limits.PASSES)
+        elif defaults.passes == 1:
+            passes = 1
         strength = defaults.strength if strength is None else _share("strength", strength)
         context = gather(photos, self.graphs.image_size)
-        gammas, examples = adapt(
-            self.graphs, context, passes=passes, strength=strength, progress=progress
+        method = adapt_on_sample if passes is None else partial(adapt_in_passes, passes=passes)
+        gammas, examples, blank = method(self.graphs, context, strength=strength, progress=progress)
+        classifier = Classifier.fit(
+            context.labels, examples, blank, head, defaults, self.background
         )
-        classifier = Classifier.fit(context.labels, examples, head, defaults)
         identity = self.manifest.model.identity
         return Profile(
             self.graphs, profile_file.ProfileData(identity, passes, strength, gammas, classifier)
@@ -79,7 +90,7 @@ def load(
     held = engines.runnable(Path(folder), manifest, engine, precision)[0]
     files = {file.path: file.read(Path(folder)) for file in held.files}
     started = engines.start(held.engine, files, held.entries, manifest.graphs, threads)
-    return Bundle(manifest, held, started)
+    return Bundle(manifest, held, started, Background.read(Path(folder), manifest))
 
 
 def _count(name: str, value: object, largest: int) -> int:

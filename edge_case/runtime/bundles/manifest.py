@@ -56,6 +56,13 @@ class Manifest(Extensible):
     formats: tuple[Format, ...]
     reference: BundleFile
     """Inputs and the PyTorch model's outputs, for checking parity on a phone."""
+    background: BundleFile | None = None
+    """What empty rooms look like, if the model was shown any."""
+
+    @property
+    def needed_files(self) -> list[BundleFile]:
+        """What a copy of the bundle must have, besides a format's files."""
+        return [] if self.background is None else [self.background]
 
     @classmethod
     def drop_unknown(cls, document: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from edge_case.runtime import limits
 from edge_case.runtime.storage.schema import Record
@@ -11,21 +11,22 @@ HeadName = Literal[
     "mahalanobis-shared", "mahalanobis", "mahalanobis-diagonal", "cosine", "euclidean", "linear"
 ]
 Size = Annotated[int, Field(ge=limits.SMALLEST_SIZE, le=limits.LARGEST_SIZE)]
+_RETIRED = ("prior_weight", "pooled_weight", "margin", "offset")
 
 
 class UnknownSettings(Record):
-    """Constants of the rule in `edge_case.runtime.heads.unknown`."""
+    """What the rule in `edge_case.runtime.heads.unknown` takes from the model."""
 
     prior_spread: float = Field(default=0.4, gt=0, lt=1)
-    """The cosine distance between two photos of one class, before any are seen."""
-    prior_weight: float = Field(default=1.5, gt=0)
-    """How many photos' worth of evidence `prior_spread` is for the context's spread."""
-    pooled_weight: float = Field(default=6.0, gt=0)
-    """How many photos' worth of evidence the context's spread is for one class's."""
-    margin: float = Field(default=0.6, ge=0)
-    """The allowance beyond the expected distance that grows with that distance."""
-    offset: float = Field(default=0.06, gt=0)
-    """The allowance that even identical photos get."""
+    """The cosine distance between two photos of one class, where there is no other class."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, stored: object) -> object:
+        """Checkpoints may hold four more constants, of a rule that had no use for other classes."""
+        if not isinstance(stored, dict):
+            return stored
+        return {key: value for key, value in stored.items() if key not in _RETIRED}
 
 
 class Defaults(Record):
@@ -33,6 +34,7 @@ class Defaults(Record):
 
     head: HeadName = "mahalanobis-shared"
     passes: int = Field(default=2, ge=1, le=limits.PASSES)
+    """What export's checks adapt with. 1 marks an adapter that ignores the context."""
     strength: float = Field(default=1.0, ge=0, le=1)
     """1 is the published method, and 0 the frozen backbone."""
     mahalanobis_scale: float = Field(default=1.0, gt=0)

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from edge_case.runtime.bundles.settings import Defaults, HeadName
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.heads import linear, mahalanobis, prototypes
-from edge_case.runtime.heads.head import Affine, Examples, Head, unit
+from edge_case.runtime.heads.examples import Examples
+from edge_case.runtime.heads.head import Affine, Head
+from edge_case.runtime.heads.vectors import unit
 
 __all__ = ["AFFINE", "FIT", "Affine", "Examples", "Head", "logit_scale", "named", "unit"]
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from edge_case.runtime.heads.head import Affine, Examples, Reals
+from edge_case.runtime.heads.examples import Examples
+from edge_case.runtime.heads.head import Affine
+from edge_case.runtime.heads.vectors import Reals
 
 STEPS = 500
 BATCH = 128

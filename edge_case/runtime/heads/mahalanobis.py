@@ -12,29 +12,36 @@ hence float64.
 import numpy as np
 
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.heads.head import Affine, Examples, Reals
+from edge_case.runtime.heads import ridge
+from edge_case.runtime.heads.examples import Examples
+from edge_case.runtime.heads.head import Affine
+from edge_case.runtime.heads.vectors import Reals
+
+HANDICAP = 0.6
+"""The share of the smallest class's noise that the others are given. Chosen on val."""
 
 
 def fit_shared(examples: Examples) -> Affine:
-    """One Q for all classes: the pooled covariance for Sigma_k, and N / K for n_k.
+    """One Q for all classes, in which each has the same weight, whatever its size.
 
     The query's own term x' Q^-1 x is the same for every class, so the scores leave it out.
+
+    The mean of a few photos is noisy, and so lies far from every query: a large class would take
+    the small ones' queries. Its mean is therefore moved as far, along an axis of its own.
     """
-    means, counts = examples.means.astype(np.float64), examples.counts
+    counts, way = examples.counts, len(examples.means)
     total, size = examples.embeddings.shape
-    # Sigma is the pooled covariance plus that of the means, so Q = I + U'U with N + K rows in U.
-    factor = np.concatenate([examples.embeddings, means])
-    factor[:total] -= examples.means[examples.classes]
-    factor[total:] -= counts @ means / total
-    factor[total:] *= np.sqrt(counts / (total / len(means) + 1))[:, None]
-    factor /= np.sqrt(total)
-    if len(factor) < size:  # Woodbury's identity: solve in whichever space is smaller.
-        inner = np.linalg.solve(_plus_identity(factor @ factor.T), factor @ means.T)
-        solved = means - inner.T @ factor
-    else:
-        solved = np.linalg.solve(_plus_identity(factor.T @ factor), means.T).T
+    residuals = examples.embeddings - examples.means[examples.classes]
+    scatter = np.bincount(examples.classes, np.einsum("nd,nd->n", residuals, residuals))
+    noise = HANDICAP * scatter / np.maximum(counts - 1, 1) * (1 / counts.min() - 1 / counts)
+    means = np.hstack([examples.means, np.diag(np.sqrt(noise))[:, noise > 0]])
+    # Sigma is the classes' mean covariance plus that of their means, so Q = I + U'U.
+    factor = np.zeros((total + way, means.shape[1]))
+    factor[:total, :size] = residuals / np.sqrt(way * counts)[examples.classes, None]
+    factor[total:] = (means - means.mean(0)) / np.sqrt(way * (1 / np.mean(1 / counts) + 1))
+    solved = ridge.solve(factor, means)
     bias = -(solved * means).sum(1)
-    return Affine((2 * solved).astype(np.float32, order="C"), bias.astype(np.float32))
+    return Affine((2 * solved[:, :size]).astype(np.float32, order="C"), bias.astype(np.float32))
 
 
 class PerClass:
@@ -80,8 +87,3 @@ class Diagonal:
     def scores(self, query: Floats) -> Reals:
         distances: Reals = (np.square(query - self._means) / self._variances).sum(1)
         return -distances
-
-
-def _plus_identity(matrix: Reals) -> Reals:
-    matrix[np.diag_indices_from(matrix)] += 1
-    return matrix

@@ -3,7 +3,8 @@
 import numpy as np
 
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.heads.head import Examples, Reals, unit
+from edge_case.runtime.heads.examples import Examples
+from edge_case.runtime.heads.vectors import Reals, unit
 
 
 class Euclidean:

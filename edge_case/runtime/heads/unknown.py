@@ -1,46 +1,97 @@
-"""Tell a taught object from one that was not, with no negative examples.
+"""Tell a taught object from one that was not.
 
 A softmax is sure of itself even on something it has never seen, so this goes by distance. Each
-class gets a radius around its mean from how far its own photos lie apart. With few photos that
-says little, so a class leans on the whole context, and the context on the model's constant.
+class gets a direction, which counts what sets it apart for more than what it shares with the other
+classes and with empty rooms. It also gets a radius, from how far its own views lie apart, how few
+they are, and how close the other classes lie. The constants were fitted on the validation splits.
 """
 
 import math
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from edge_case.runtime.bundles.settings import UnknownSettings
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.heads import Examples, unit
+from edge_case.runtime.heads import ridge
+from edge_case.runtime.heads.examples import Examples, members, spaced
+from edge_case.runtime.heads.vectors import Reals, group_means, unit
+from edge_case.runtime.heads.views import gaps
 
+FARTHEST = 2.0
+"""No cosine distance is larger."""
+
+_CONTRAST_SHARE = 0.5
+_CONTRAST_VIEWS = 8
+_CONTRAST_RIDGE = 0.075
+
+_LONE_GAP = 1.7
+"""A lone class is taken to lie this many of the model's spreads from another."""
+_SPREAD_OF_GAP = 0.46
+"""Before any are seen, a class's photos are taken to lie this share as far apart as two classes."""
+# In views' worth of evidence: that guess, the whole context for one class, and any one class.
+_PRIOR_WEIGHT = 1.5
+_POOLED_WEIGHT = 6.0
+_MOST_WEIGHT = 4
 _WIDEST_SPREAD = 0.99
 
-
-def class_radii(examples: Examples, settings: UnknownSettings) -> Floats:
-    """(K): the cosine distance from each class's mean within which a query is known."""
-    counts = examples.counts
-    sums = np.zeros(examples.means.shape, np.float64)
-    np.add.at(sums, examples.classes, unit(examples.embeddings))
-    # The mean cosine distance between a class's photos, times its n - 1 degrees of freedom.
-    scatter = np.maximum(counts - np.square(sums).sum(1) / counts, 0)
-    freedom = counts - 1
-
-    prior = settings.prior_weight
-    pooled = (prior * settings.prior_spread + scatter.sum()) / (prior + freedom.sum())
-    spread = (settings.pooled_weight * pooled + scatter) / (settings.pooled_weight + freedom)
-    spread = np.minimum(spread, _WIDEST_SPREAD)
-    # Where a new photo would lie from the mean of n such photos.
-    expected = 1 - (1 - spread) / np.sqrt(1 - spread + spread / counts)
-    radii: Floats = expected + (1 - expected) * (settings.margin * expected + settings.offset)
-    return radii.astype(np.float32)
+_OFFSET = 0.05
+_OF_EXPECTED = 0.42
+_OF_DOUBT = 0.9
+_OF_MEAN_GAP = 0.05
+_OF_NEAREST_GAP = 0.15
+_WIDEST_RADIUS = 0.7
 
 
-def relative_distance(query: Floats, directions: Floats, radii: Floats) -> float:
-    """How far `query` is from the closest class, in units of that class's radius.
+class Boundary(NamedTuple):
+    """Where each class ends."""
 
-    `directions` are the class means at length 1. A query at 1 or less is known.
-    """
-    length = math.sqrt(query @ query) or 1.0
-    pairs = zip((directions @ query).tolist(), radii.tolist(), strict=True)
-    distances: list[float] = [(1 - along / length) / radius for along, radius in pairs]
-    return max(0.0, min(distances))
+    directions: Floats
+    """(K, D)"""
+    radii: Floats
+    """(K)"""
+
+    @classmethod
+    def fit(cls, views: Examples, rooms: Floats, settings: UnknownSettings) -> Self:
+        """From examples that each are a different view, and embeddings of what is no class."""
+        units = unit(views.embeddings)
+        centres = group_means(units, views.classes)
+        directions = (1 - _CONTRAST_SHARE) * unit(centres)
+        directions += _CONTRAST_SHARE * _contrasts(units, members(views.classes.tolist()), rooms)
+        return cls(directions, _radii(centres, views.counts, settings).astype(np.float32))
+
+    def distance(self, query: Floats, index: int) -> float:
+        """How far `query` is from a class, in units of its radius. 1 or less is known."""
+        length = math.sqrt(query @ query) or 1.0
+        along = float(self.directions[index] @ query) / length
+        return max(0.0, (1 - along) / float(self.radii[index]))
+
+
+def _contrasts(units: Floats, classes: list[list[int]], rooms: Floats) -> Reals:
+    """(K, D): by ridge regression, what gives 1 for a class's views and 0 for all else."""
+    chosen = [units[spaced(views, _CONTRAST_VIEWS)].astype(np.float64) for views in classes]
+    factor = np.concatenate([*(rows / math.sqrt(len(rows)) for rows in chosen), rooms])
+    centres = np.array([rows.mean(0) for rows in chosen])
+    solved = ridge.solve(factor / math.sqrt(_CONTRAST_RIDGE), centres)
+    contrasts: Reals = solved / np.maximum((solved * centres).sum(1, keepdims=True), 1e-12)
+    return contrasts
+
+
+def _radii(centres: Floats, counts: NDArray[np.intp], settings: UnknownSettings) -> Reals:
+    """A spread is the mean cosine distance between two views of one class."""
+    exact = centres.astype(np.float64)
+    apart = gaps(exact) if len(exact) > 1 else np.array([[_LONE_GAP * settings.prior_spread]])
+    lengths = np.maximum(np.linalg.norm(exact, axis=1), 1e-12)
+    own = np.maximum(1 - lengths**2, 0) * counts / np.maximum(counts - 1, 1)
+    weights = np.minimum(counts - 1, _MOST_WEIGHT)
+
+    prior = _SPREAD_OF_GAP * apart.mean()
+    pooled = (_PRIOR_WEIGHT * prior + weights @ own) / (_PRIOR_WEIGHT + weights.sum())
+    spreads = (_POOLED_WEIGHT * pooled + weights * own) / (_POOLED_WEIGHT + weights)
+    # Where a new photo would lie from the class's centre.
+    expected = np.maximum(1 - (1 - np.minimum(spreads, _WIDEST_SPREAD)) / lengths, 0)
+    neighbours = _OF_MEAN_GAP * apart.mean(1) + _OF_NEAREST_GAP * apart.min(1)
+    own_reach = (_OF_EXPECTED + _OF_DOUBT / np.sqrt(counts)) * expected
+    radii: Reals = np.minimum(_OFFSET + own_reach + neighbours, _WIDEST_RADIUS)
+    return radii

@@ -33,7 +33,7 @@ from edge_case.runtime.library.library_index import (
 )
 from edge_case.runtime.library.library_store import Store
 from edge_case.runtime.photos.photo import Photo, load_pixels, load_square, resize
-from edge_case.runtime.profiles.classifier import Prediction
+from edge_case.runtime.profiles.prediction import Prediction
 from edge_case.runtime.profiles.profile import Profile
 from edge_case.runtime.progress import Progress, silent
 

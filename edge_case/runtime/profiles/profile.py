@@ -6,9 +6,10 @@ from pathlib import Path
 from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.photo import Photo, load_pixels
 from edge_case.runtime.profiles import profile_file
-from edge_case.runtime.profiles.classifier import Prediction
+from edge_case.runtime.profiles.prediction import Prediction
 from edge_case.runtime.profiles.profile_file import ProfileData
 from edge_case.runtime.storage import atomic
 
@@ -50,7 +51,10 @@ class Profile:
 
     def predict(self, photo: Photo) -> Prediction:
         """Which of the classes `photo` shows, if any."""
-        return self._data.classifier.classify(self.embed(photo))
+        pixels = load_pixels(photo, self._graphs.image_size)
+        blank = is_blank(pixels)
+        embedding = self._graphs.inference(pixels, self.gammas)
+        return self._data.classifier.classify(embedding, blank=blank)
 
     def to_bytes(self) -> bytes:
         """The file that `save` writes."""

@@ -13,20 +13,32 @@ from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.bundles.signature import Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch
+from edge_case.runtime.heads import views
+from edge_case.runtime.heads.unknown import Boundary
 from edge_case.runtime.labels import in_order
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.storage import tensor_file
 from edge_case.runtime.storage.schema import Extensible, Sha256
 
 FORMAT_VERSION = 2
-_TENSORS = ("gammas", "embeddings", "classes", "class_means", "radii", "head_weight", "head_bias")
+_INDICES = ("classes", "views")
+_VECTORS = (
+    "gammas",
+    "embeddings",
+    "class_means",
+    "directions",
+    "radii",
+    "head_weight",
+    "head_bias",
+)
 
 
 class ProfileData(NamedTuple):
     """All that a profile holds. There are no pixels and no paths."""
 
     model: str
-    passes: int
+    passes: int | None
+    """None if the gammas came from a sample."""
     strength: float
     gammas: Floats
     classifier: Classifier
@@ -39,7 +51,7 @@ class _Header(Extensible):
     labels: tuple[str, ...] = Field(min_length=1)
     head: HeadName
     logit_scale: float = Field(gt=0)
-    passes: int = Field(ge=1)
+    passes: int | None = Field(ge=1)
     strength: float = Field(ge=0, le=1)
 
 
@@ -59,7 +71,9 @@ def encode(profile: ProfileData) -> bytes:
         "embeddings": classifier.examples.embeddings,
         "classes": classifier.examples.classes,
         "class_means": classifier.examples.means,
-        "radii": classifier.radii,
+        "views": classifier.views,
+        "directions": classifier.boundary.directions,
+        "radii": classifier.boundary.radii,
     }
     if isinstance(classifier.head, heads.Affine):
         tensors |= {"head_weight": classifier.head.weight, "head_bias": classifier.head.bias}
@@ -74,7 +88,7 @@ def read(path: Path, manifest: Manifest) -> ProfileData:
         kind="profile",
         version=FORMAT_VERSION,
         limit=limits.PROFILE_BYTES,
-        only=_TENSORS,
+        only=_INDICES + _VECTORS,
     )
     if header.model != manifest.model.identity:
         raise ModelMismatch(
@@ -86,13 +100,18 @@ def read(path: Path, manifest: Manifest) -> ProfileData:
     except InvalidInput as error:
         raise DamagedFile(f"{path} is damaged. {error}") from error
     examples = heads.Examples(tensors["embeddings"], tensors["classes"], tensors["class_means"])
+    # In version 1 each photo is a view, and a class's direction is that of its mean.
+    if header.format_version == 1:
+        tensors["views"] = np.arange(len(examples.classes), dtype=np.int32)
+        tensors["directions"] = heads.unit(examples.means)
+    grouped, boundary = tensors["views"], Boundary(tensors["directions"], tensors["radii"])
     head = (
         heads.Affine(tensors["head_weight"], tensors["head_bias"])
         if header.head in heads.AFFINE
-        else heads.FIT[header.head](examples)
+        else heads.FIT[header.head](views.merged(examples.embeddings, examples.classes, grouped))
     )
     classifier = Classifier(
-        header.labels, examples, header.head, head, header.logit_scale, tensors["radii"]
+        header.labels, examples, grouped, header.head, head, header.logit_scale, boundary
     )
     return ProfileData(header.model, header.passes, header.strength, tensors["gammas"], classifier)
 
@@ -116,15 +135,19 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
         "class_means": (count, size),
         "radii": (count,),
     }
+    if header.format_version > 1:
+        shapes |= {"views": (photos,), "directions": (count, size)}
     if header.head in heads.AFFINE:
         shapes |= {"head_weight": (count, size), "head_bias": (count,)}
     if missing := shapes.keys() - tensors.keys():
         raise InvalidInput(f"It lacks the tensors {sorted(missing)}.")
     for name, shape in shapes.items():
-        dtype = "int32" if name == "classes" else "float32"
+        dtype = "int32" if name in _INDICES else "float32"
         if (tensors[name].shape, tensors[name].dtype.name) != (shape, dtype):
             raise InvalidInput(f"Its '{name}' is not {dtype} of shape {shape}.")
     if not np.array_equal(np.unique(tensors["classes"]), np.arange(count)):
         raise InvalidInput("Its photos' classes do not match its labels.")
+    if header.format_version > 1 and not views.fit_classes(tensors["views"], tensors["classes"]):
+        raise InvalidInput("Its photos' views do not match their classes.")
     if (tensors["radii"] <= 0).any():
         raise InvalidInput("Its radii are not all positive.")

@@ -1,0 +1,119 @@
+"""Seeded episodes of people's own things. `docs/models.md` describes the folder THINGS."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from PIL import Image
+
+from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.photo import Photo
+from edge_case.training.scenes import Thing, laid
+
+T = TypeVar("T")
+Rng: TypeAlias = np.random.Generator
+
+
+class Episode(NamedTuple):
+    """What is taught, and what is then asked."""
+
+    teach: dict[str, list[Photo]]
+    asks: list[tuple[str, Photo]]
+    untaught: list[Photo]
+    rooms: Sequence[Photo] = ()
+
+
+Protocol: TypeAlias = Callable[[Path, str, Rng], Episode]
+"""From THINGS and a split."""
+
+
+def episodes(protocol: Protocol, things: Path, split: str, count: int) -> Iterator[Episode]:
+    """The first n are the same however many are drawn."""
+    return (protocol(things, split, np.random.default_rng(number)) for number in range(count))
+
+
+def belongings(things: Path, split: str, rng: Rng) -> Episode:
+    """10 objects with 3 photos each, nearly every photo in another place."""
+    classes = _classes(things / split / "belongings")
+    drawn = {label: shuffled(classes[label], rng) for label in shuffled(list(classes), rng)[:20]}
+    taught = list(drawn)[:10]
+    return Episode(
+        teach={label: [*drawn[label][:3]] for label in taught},
+        asks=[(label, photo) for label in taught for photo in drawn[label][3:6]],
+        untaught=[drawn[label][0] for label in drawn if label not in taught],
+        rooms=shuffled(rooms(things, split), rng)[:10],
+    )
+
+
+def lookalikes(things: Path, split: str, rng: Rng) -> Episode:
+    """Two objects of each kind, taught by one camera. All of each kind are asked by another."""
+    classes = _classes(things / split / "lookalikes")
+
+    def photos(label: str, camera: str, count: int) -> list[Photo]:
+        return [
+            *shuffled([one for one in classes[label] if one.parent.name == camera], rng)[:count]
+        ]
+
+    kinds: dict[str, list[str]] = {}
+    for label in shuffled(list(classes), rng):
+        kinds.setdefault(label.rpartition("_")[0], []).append(label)
+    taught = [label for labels in kinds.values() for label in labels[:2]]
+    return Episode(
+        teach={label: photos(label, "webcam", 5) for label in taught},
+        asks=[(label, photo) for label in taught for photo in photos(label, "dslr", 3)],
+        untaught=[p for label in classes if label not in taught for p in photos(label, "dslr", 3)],
+    )
+
+
+def one_cloth(things: Path, split: str, rng: Rng) -> Episode:
+    """5 cut-outs with 4 photos each, and 10 untaught ones, all on one drawn cloth."""
+    cloth = woven(rng)
+
+    def photo(thing: Thing) -> Photo:
+        return np.asarray(laid(thing, cloth(), rng.uniform(0.3, 0.6), 0.03, rng))
+
+    drawn = shuffled(cutouts(things, split), rng)
+    taught = {str(number): thing for number, thing in enumerate(drawn[:5])}
+    return Episode(
+        teach={label: [photo(thing) for _ in range(4)] for label, thing in taught.items()},
+        asks=[(label, photo(thing)) for label, thing in taught.items() for _ in range(2)],
+        untaught=[photo(thing) for thing in drawn[5:15]],
+    )
+
+
+def woven(rng: Rng) -> Callable[[], Image.Image]:
+    """Photos of one cloth, each from a slightly different place."""
+    colour, (across, down) = rng.uniform(70, 190, 3), rng.uniform(0.3, 1.2, 2)
+
+    def photo() -> Image.Image:
+        y, x = np.mgrid[:320, :320] + rng.integers(20, size=(2, 1, 1))
+        weave = 20 * np.sin(x * across) + 14 * np.sin(y * down) + rng.normal(0, 10, x.shape)
+        return Image.fromarray((weave[..., None] + colour).clip(0, 255).astype(np.uint8))
+
+    return photo
+
+
+def cutouts(things: Path, split: str) -> list[Thing]:
+    """Every other object belongs to `val`."""
+    return [Thing(views) for views in _half(list(_classes(things / "cutouts").values()), split)]
+
+
+def rooms(things: Path, split: str) -> list[Path]:
+    """Every other room belongs to `val`, with all of its views."""
+    photos = folders.read_photos(things / "rooms")
+    kept = _half(sorted({photo.stem.rpartition("_")[0] for photo in photos}), split)
+    return [photo for photo in photos if photo.stem.rpartition("_")[0] in kept]
+
+
+def shuffled(items: Sequence[T], rng: Rng) -> list[T]:
+    """A copy in random order."""
+    return [items[index] for index in rng.permutation(len(items))]
+
+
+def _half(items: list[T], split: str) -> list[T]:
+    return items[split == "test" :: 2]
+
+
+_classes = functools.cache(folders.read_classes)

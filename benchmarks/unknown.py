@@ -1,0 +1,146 @@
+"""How `predict` tells people's things from others: python -m benchmarks.unknown MODEL SHARED
+
+SHARED has the folders `things` and `data`. Each way of teaching is run with the model's defaults,
+and again with the frozen backbone.
+"""
+
+import functools
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import typer
+from PIL import Image
+
+import edge_case
+from benchmarks import things
+from benchmarks.files import RESULTS, bundle_of, save
+from benchmarks.things import Episode, Rng, shuffled
+from edge_case.evaluation.estimates import Estimate
+from edge_case.runtime.bundles.signature import GraphName
+from edge_case.runtime.engines import Engine, Floats
+from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.photo import Photo, Pixels, load_pixels
+from edge_case.runtime.storage.schema import Record
+
+
+class Results(Record):
+    """By way of teaching, then by figure."""
+
+    episodes: int
+    adapted: dict[str, dict[str, Estimate]]
+    frozen: dict[str, dict[str, Estimate]]
+
+
+def result_path(model: str, split: str = "test") -> Path:
+    """Where the result of one run is kept."""
+    return RESULTS / f"unknown/{model}.{split}.json"
+
+
+def _held_still(photo: Photo, frames: int, rng: Rng) -> list[Photo]:
+    """Each is moved by up to 1.5% of the side, with its own exposure and noise."""
+    side, margin = 224, 3
+    padded = np.pad(load_pixels(photo, side), [(margin, margin)] * 2 + [(0, 0)], "edge")
+
+    def frame() -> Pixels:
+        left, top = rng.uniform(0, 2 * margin, 2)
+        box = (left, top, left + side, top + side)
+        moved = np.asarray(Image.fromarray(padded).resize((side, side), box=box))
+        noisy = moved * rng.uniform(0.97, 1.03) + rng.normal(0, 1.5, moved.shape)
+        return noisy.clip(0, 255).astype(np.uint8)
+
+    return [frame() for _ in range(frames)]
+
+
+def _habits(folder: Path, split: str, rng: Rng) -> dict[str, Episode]:
+    """One episode of belongings, taught in several ways."""
+    usual = things.belongings(folder, split, rng)._replace(rooms=())
+    first, (photo, *_) = next(iter(usual.teach.items()))
+    one = {label: photos[:1] for label, photos in usual.teach.items()}
+    ways = {
+        "one photo": one,
+        "one photo twice": {label: photos * 2 for label, photos in one.items()},
+        "three still frames": {label: _held_still(p, 3, rng) for label, [p] in one.items()},
+        "a burst": usual.teach | {first: usual.teach[first] + _held_still(photo, 30, rng)},
+    }
+    return {name: usual._replace(teach=teach) for name, teach in ways.items()}
+
+
+def _sizes(classes: dict[str, list[Path]], rng: Rng) -> dict[str, Episode]:
+    """Classes of 2 photos, beside one of 2 or of all that it has. Only the small are asked."""
+    large, *others = (shuffled(classes[label], rng) for label in shuffled(list(classes), rng))
+    small: dict[str, list[Photo]] = {str(n): [*photos[:2]] for n, photos in enumerate(others[:5])}
+    asks: list[tuple[str, Photo]] = [(n, p) for n in small for p in others[int(n)][2:6]]
+    untaught: list[Photo] = [photo for photos in others[5:] for photo in photos[:4]]
+    return {
+        "even classes": Episode(small | {"large": [*large[:2]]}, asks, untaught),
+        "one large class": Episode(small | {"large": [*large]}, asks, untaught),
+    }
+
+
+def _score(bundle: edge_case.Bundle, episode: Episode, strength: float | None) -> dict[str, float]:
+    profile = bundle.adapt(episode.teach, strength=strength)
+    answers = [(profile.predict(photo), label) for label, photo in episode.asks]
+    scores = {
+        "top": fmean(answer.label == label for answer, label in answers),
+        "recognised": fmean(answer.known_label == label for answer, label in answers),
+    }
+    for name, photos in (("refused", episode.untaught), ("rooms", episode.rooms)):
+        if photos:
+            scores[name] = fmean(not profile.predict(photo).known for photo in photos)
+    return scores
+
+
+class Remembering:
+    """An engine that runs no input twice. The frozen backbone's gammas are always the same."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._outputs: dict[bytes, Sequence[Floats]] = {}
+
+    def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
+        key = hashlib.sha256(b"".join(array.tobytes() for array in inputs)).digest()
+        if key not in self._outputs:
+            self._outputs[key] = self._engine.run(graph, inputs)
+        return self._outputs[key]
+
+
+def measure(bundle: edge_case.Bundle, shared: Path, split: str, episodes: int) -> Results:
+    """Run every way of teaching."""
+    bundle.graphs.engine = Remembering(bundle.graphs.engine)
+    folder, garments = shared / "things", folders.read_classes(shared / "data/train/fashion_mnist")
+    scores: dict[float | None, dict[str, list[dict[str, float]]]] = {None: {}, 0: {}}
+    for number in range(episodes):
+        rng = functools.partial(np.random.default_rng, number)
+        drawn = {
+            "belongings": things.belongings(folder, split, rng()),
+            "look-alikes": things.lookalikes(folder, split, rng()),
+            "one cloth": things.one_cloth(folder, split, rng()),
+            **_habits(folder, split, rng()),
+            **_sizes(garments, rng()),
+        }
+        for strength, by_name in scores.items():
+            for name, episode in drawn.items():
+                by_name.setdefault(name, []).append(_score(bundle, episode, strength))
+    adapted, frozen = (
+        {
+            name: {key: Estimate.of([row[key] for row in rows]) for key in rows[0]}
+            for name, rows in by_name.items()
+        }
+        for by_name in scores.values()
+    )
+    return Results(episodes=episodes, adapted=adapted, frozen=frozen)
+
+
+def main(model: str, shared: Path, split: str = "test", episodes: int = 30) -> None:
+    """Measure one built-in model, and keep the result."""
+    results = measure(edge_case.load(bundle_of(model), "onnx", 1), shared, split, episodes)
+    save(result_path(model, split), results)
+    for name, figures in results.adapted.items():
+        print(name, *(f"{key} {estimate}" for key, estimate in figures.items()), sep=", ")
+
+
+if __name__ == "__main__":
+    typer.run(main)
