@@ -22,6 +22,7 @@ SOURCES = (
     "edge_case/evaluation/precision.py",
     "edge_case/runtime/bundles/*.py",
     "edge_case/runtime/storage/schema.py",
+    "edge_case/training/background.py",
     "tests/models.py",
 )
 ONLY_READS = "edge_case/runtime/bundles/bundle.py"

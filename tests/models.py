@@ -4,8 +4,10 @@ import tempfile
 from collections import OrderedDict
 from pathlib import Path
 
+import numpy as np
 import timm
 import torch
+from PIL import Image
 from timm.models._efficientnet_builder import decode_arch_def
 from torch import nn
 
@@ -15,6 +17,7 @@ from edge_case.model import CaSE, Model, ModelConfig, backbones
 from edge_case.model.backbones.bit import BitBackbone
 from edge_case.model.backbones.mobile import MobileBackbone
 from edge_case.model.backbones.resnet import ResNetBackbone
+from edge_case.training.background import fit_background
 from tests.support import SIZE, SMALL, write_classes
 
 
@@ -24,6 +27,14 @@ def tiny_model(seed=0, **config):
     model = Model(ModelConfig(backbone=SMALL, size=SIZE, **config), backbones.pretrained(SMALL))
     for generator in model.adapter.generators:
         torch.nn.init.normal_(generator.last.weight, std=0.05)
+    return with_background(model)
+
+
+def with_background(model):
+    """`model`, as if shown empty rooms, which are mottled walls."""
+    rng = np.random.default_rng(0)
+    walls = rng.uniform(90, 170, (12, 1, 1, 3)) + rng.normal(0, 12, (12, 6, 6, 3))
+    model.background = fit_background(model, list(map(Image.fromarray, walls.astype(np.uint8))))
     return model
 
 
@@ -97,7 +108,7 @@ def plain(blocks=None, create=timm.models.MobileNetV3, activation=nn.ReLU, **ada
 
 def mini_model():
     """Stands in for `tiny_model` with no download. It tells only the generated pictures apart."""
-    return plain("ds_r1_k3_s2_c16_se0.25 cn_r1_k1_s1_c96", activation=nn.Hardswish)
+    return with_background(plain("ds_r1_k3_s2_c16_se0.25 cn_r1_k1_s1_c96", activation=nn.Hardswish))
 
 
 def _model(network, family, adapter):

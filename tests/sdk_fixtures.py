@@ -8,13 +8,21 @@ Every path in `expected.json` is relative to it.
 
     bundle/, other-bundle/    the same files under two identities
     profiles/<head>.profile   the context, adapted with default settings and each head
+    profiles/two-passes.profile   the same with `passes=2` and the default head
     library/                  the context, added photo by photo to a library
     variants/                 bundles of the other adapters and precisions
     extended/                 the bundle, default profile and library, as a later release might
                               write them: see `tests.extensions`
     expected.json
-        context   photos, each with its `label`, in the order given
-        queries   photos, each with the `results` of each head
+        context   photos, each with its `label`, in the order given. The classes are uneven, one
+                  photo is a near-copy, and one, which falls in the sample, is blank
+        sample    the sample, blank photo included, as positions in the order of adaptation
+        views     the default profile's `views`
+        queries   photos, each with the `results` of each head, and the result of `two_passes`
+        embedded  contexts that need no network, each a `name`, a `prior_spread`, its `sample` and a
+                  safetensors `file`. From its `embeddings`, `classes`, `blank` (I32, 0 or 1) and
+                  `rooms` (absent if none) follow `views`, `class_means`, `directions`, `radii`, and
+                  the shared head's `head_weight` and `head_bias`
         damaged   each a `kind` (profile or manifest), a `file` and the `error` that Python raises
         variants  each a `bundle`, `engine` and `precision`, with the `gammas` that the context
                   gives and the first query's `distance`
@@ -22,8 +30,9 @@ Every path in `expected.json` is relative to it.
                   If `error` is null, it opens without adapting and answers as the original does.
                   Otherwise it is `UnsupportedVersion`, and the message names `feature`
 
-A photo has a `file` (PPM, as a decoder gives it), the EXIF `orientation` that turns it upright, and
-`at_size` (PPM, preprocessed). Photos are real where the shared folder exists, and else generated.
+A photo has a `file` (PPM, as a decoder gives it), the EXIF `orientation` that turns it upright,
+`at_size` (PPM, preprocessed), and whether it is `blank`. Photos are real where the shared folder
+exists, and else generated.
 
 WRITTEN must have a `<head>.profile` for at least the default head, a `library/` of the context,
 and a `benchmark.json`.
@@ -37,16 +46,21 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import safetensors.numpy
 from PIL import Image
 
 import edge_case
 from edge_case import pictures
 from edge_case.benchmark.report import Report
 from edge_case.runtime import heads, limits
+from edge_case.runtime.adaptation import sample
+from edge_case.runtime.adaptation.context import gather
 from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.bundles.settings import UnknownSettings
 from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.photo import load_pixels
-from tests import extensions
+from tests import embeddings, extensions
 from tests.support import SHARED, as_another_model, rewritten
 
 # Their order differs between UTF-8 and UTF-16, and two need escaping in JSON.
@@ -81,6 +95,11 @@ def source_photos():
     return classes, strangers
 
 
+def grainy(photo, grain, seed=0):
+    noise = np.random.default_rng(seed).normal(0, grain, np.shape(photo))
+    return Image.fromarray((np.asarray(photo) + noise).clip(0, 255).astype(np.uint8))
+
+
 def damaged_files(bundle, profile):
     data, manifest = profile.to_bytes(), (bundle / "manifest.json").read_bytes()
     rng = np.random.default_rng(0)
@@ -102,6 +121,19 @@ def damaged_files(bundle, profile):
         lambda r, t: t.update(gammas=t["gammas"] * np.float32("nan")),
         lambda r, t: t.update(classes=t["classes"] + 1),
         lambda r, t: t.update(radii=t["radii"] * 0),
+        lambda r, t: t.pop("directions"),
+        lambda r, t: t.update(directions=t["directions"][1:]),
+        lambda r, t: t.pop("views"),
+        lambda r, t: t.update(views=t["views"][1:]),
+        lambda r, t: t.update(views=t["views"].astype(np.float32)),
+        # A number left out, one below -1, one far too large, a view of several classes,
+        # a class with no view, and no view at all.
+        lambda r, t: t.update(views=t["views"] * 2 + 1),
+        lambda r, t: np.put(t["views"], t["views"].argmin(), -2),
+        lambda r, t: np.put(t["views"], t["views"].argmin(), 2**31 - 1),
+        lambda r, t: t["views"].fill(0),
+        lambda r, t: np.putmask(t["views"], t["classes"] == t["classes"].max(), -1),
+        lambda r, t: t["views"].fill(-1),
     ):
         yield "profile", rewritten(profile, edit)
     yield "manifest", manifest.replace(b'"format_version": 2', b'"format_version": 3')
@@ -122,6 +154,28 @@ def variants(bundles, out, context, query):
                     "gammas": profile.gammas.tolist(),
                     "distance": profile.predict(query).distance,
                 }
+
+
+def embedded(out):
+    (out / "embedded").mkdir()
+    for number, (name, context) in enumerate(embeddings.CONTEXTS.items()):
+        fitted, file = context.fit(), f"embedded/{number}.safetensors"
+        tensors = context._asdict() | fitted.boundary._asdict()
+        tensors |= {
+            "blank": context.blank.astype(np.int32),
+            "views": fitted.views,
+            "class_means": fitted.examples.means,
+            "head_weight": fitted.head.weight,
+            "head_bias": fitted.head.bias,
+        }
+        filled = {key: np.ascontiguousarray(one) for key, one in tensors.items() if one.size}
+        (out / file).write_bytes(safetensors.numpy.save(filled))
+        yield {
+            "name": name,
+            "file": file,
+            "prior_spread": UnknownSettings().prior_spread,
+            "sample": sample.choose(context.classes.tolist()),
+        }
 
 
 def extended(out, head):
@@ -152,24 +206,33 @@ def write(out, bundles):
         name, orientation = f"photos/{len(entries)}", len(entries) % 8 + 1
         stored = upright.transpose(STORED_AS[orientation]) if orientation > 1 else upright
         stored.save(out / f"{name}.ppm")
-        Image.fromarray(load_pixels(upright, bundle.graphs.image_size)).save(out / f"{name}s.ppm")
+        pixels = load_pixels(upright, bundle.graphs.image_size)
+        Image.fromarray(pixels).save(out / f"{name}s.ppm")
         entries.append(
             {"file": f"{name}.ppm", "orientation": orientation, "at_size": f"{name}s.ppm"}
         )
-        return entries[-1]
+        return entries[-1] | {"blank": is_blank(pixels)}
 
     classes, strangers = source_photos()
     shots = (5, 4, 5, 1)
     context = {label: photos[:n] for label, photos, n in zip(LABELS, classes, shots, strict=True)}
+    covered = Image.new("RGB", (120, 90), (9, 6, 6))
+    context[LABELS[0]].append(grainy(classes[0][1], 1))
+    context[LABELS[1]].insert(1, grainy(covered, 4))
     profiles = {head: bundle.adapt(context, head=head) for head in heads.FIT}
-    for head, profile in profiles.items():
-        profile.save(out / f"profiles/{head}.profile")
+    default, two_passes = profiles[bundle.manifest.defaults.head], bundle.adapt(context, passes=2)
+    for name, profile in (profiles | {"two-passes": two_passes}).items():
+        profile.save(out / f"profiles/{name}.profile")
+    views = safetensors.numpy.load(default.to_bytes())["views"].tolist()
+    assert views.count(-1) == 1, "one photo must be blank"
+    assert len(set(views)) < len(views), "two photos must be one view"
+    ordered = gather(context, bundle.graphs.image_size).photos
     library = edge_case.Library(out / "library", bundle)
     for label, photos in context.items():
         library.add(label, photos)
 
     damaged = []
-    for kind, data in damaged_files(source, profiles[bundle.manifest.defaults.head]):
+    for kind, data in damaged_files(source, default):
         path = out / f"damaged/{len(damaged)}.{kind}"
         path.write_bytes(data)
         (out / "damaged/manifest.json").write_bytes(data)
@@ -183,20 +246,26 @@ def write(out, bundles):
             raise AssertionError(f"Python accepted {path}")
 
     def results(photo):
-        return {head: dataclasses.asdict(one.predict(photo)) for head, one in profiles.items()}
+        by_head = {head: dataclasses.asdict(one.predict(photo)) for head, one in profiles.items()}
+        return {"results": by_head, "two_passes": dataclasses.asdict(two_passes.predict(photo))}
 
-    queries = [*(photo for photos in classes for photo in photos[5:]), *strangers]
+    queries = [photo for photos in classes for photo in photos[5:]]
+    queries += [*strangers, grainy(covered, 4, seed=1)]
     expected = {
         "context": [
             entry(photo) | {"label": label} for label in context for photo in context[label]
         ],
-        "queries": [entry(photo) | {"results": results(photo)} for photo in queries],
+        "sample": sample.choose([index for index, _ in ordered]),
+        "views": views,
+        "queries": [entry(photo) | results(photo) for photo in queries],
+        "embedded": list(embedded(out)),
         "damaged": damaged,
         "extended": list(extended(out, bundle.manifest.defaults.head)),
         "variants": list(variants(bundles, out, context, queries[0])),
     }
     flags = {query["results"]["cosine"]["known"] for query in expected["queries"]}
     assert flags == {True, False}, "the queries must test both flags"
+    assert views.index(-1) in expected["sample"], "the blank photo must fall in the sample"
     (out / "expected.json").write_text(json.dumps(expected, indent=1))
 
 

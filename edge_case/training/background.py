@@ -1,7 +1,6 @@
 """Sum up photos of empty rooms in a few vectors, which travel with the model."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -9,7 +8,7 @@ from torch import Tensor, nn
 from edge_case.model.model import Model, as_batch
 from edge_case.runtime.adaptation.sample import SAMPLE_SIZE
 from edge_case.runtime.heads.examples import spaced
-from edge_case.runtime.photos.photo import load_pixels
+from edge_case.runtime.photos.photo import Photo, load_pixels
 
 _MOST_ROOMS = 200
 _EMBEDDINGS = 8
@@ -17,7 +16,7 @@ _ROUNDS = 30
 
 
 @torch.no_grad()
-def fit_background(model: Model, rooms: Sequence[Path]) -> dict[str, Tensor]:
+def fit_background(model: Model, rooms: Sequence[Photo]) -> dict[str, Tensor]:
     """The tensors of `edge_case.runtime.bundles.background`."""
     pixels = [load_pixels(room, model.config.size) for room in spaced(rooms, _MOST_ROOMS)]
     device, strength = model.pixel_mean.device, model.config.defaults.strength
