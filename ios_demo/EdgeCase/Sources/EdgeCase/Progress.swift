@@ -1,10 +1,10 @@
-/// How far an adaptation has come, in runs of the context graph.
+/// How far an adaptation has come, in steps: a run of a graph, or a photo that has arrived.
 public struct AdaptationProgress: Equatable, Sendable {
-  /// Called after each run, on any thread.
+  /// Called after each step, on any thread.
   public typealias Handler = @Sendable (AdaptationProgress) -> Void
 
   public let done: Int
-  /// While photos are still arriving, this counts those that have.
+  /// While photos are still arriving, this is an estimate for those that have.
   public let total: Int
 
   public var fraction: Double { Double(done) / Double(total) }

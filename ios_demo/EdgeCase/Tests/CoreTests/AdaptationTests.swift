@@ -7,17 +7,24 @@ final class AdaptationTests: XCTestCase {
   func testPhotosFedAsTakenGiveTheSameProfile() async throws {
     let (classes, bundle) = (try Fixtures().classes(), try await Fixtures.bundle())
     let context = try Context.ordered(classes)
-    let (photos, camera) = AsyncStream.makeStream(of: LabelledPhoto.self)
-    camera.yield(context[0])
-    // Each photo is taken only once the one before it has been run.
-    let streamed = try await bundle.adapt(asTaken: photos) { progress in
-      if progress.done < context.count {
-        camera.yield(context[progress.done])
-      } else {
-        camera.finish()
+    for options in [AdaptationOptions(), AdaptationOptions(passes: 2)] {
+      let (photos, camera) = AsyncStream.makeStream(of: LabelledPhoto.self)
+      let seen = Recorder<AdaptationProgress>()
+      camera.yield(context[0])
+      // Each photo is taken only once the one before it has been reported.
+      let streamed = try await bundle.adapt(asTaken: photos, options: options) { progress in
+        seen.record(progress)
+        if progress.done < context.count {
+          camera.yield(context[progress.done])
+        } else {
+          camera.finish()
+        }
       }
+      assertEqual(try streamed.data(), try await bundle.adapt(classes, options: options).data())
+      let steps = seen.values.map(\.done)
+      XCTAssertEqual(steps, Set(steps).sorted())
+      XCTAssertEqual(seen.values.last?.fraction, 1)
     }
-    assertEqual(try streamed.data(), try await bundle.adapt(classes).data())
   }
 
   func testPhotosTakenInAnyOrderKeepTheirLabels() async throws {

@@ -40,7 +40,7 @@ private struct ScriptedCompiler: CompilingEngine {
 
 final class BenchmarkTests: XCTestCase {
   func testItMeasuresWhatItSays() async throws {
-    let (device, passes) = (ScriptedDevice(), try Fixtures.manifest().defaults.passes)
+    let device = ScriptedDevice()
     let compiler = ScriptedCompiler(
       device: device, cache: CompiledModelCache(folder: try Fixtures.url("bundle")))
     let report = try await Benchmark(
@@ -51,17 +51,19 @@ final class BenchmarkTests: XCTestCase {
     let (plain, compiled) = (report.runs[0], report.runs[1])
     XCTAssertEqual([plain.firstLoadMs, plain.loadMs], [nil, 5])
     XCTAssertEqual([compiled.firstLoadMs, compiled.loadMs], [105, 5])
-    XCTAssertEqual(plain.adaptation.map(\.ms), [30, 45].map { Double($0 * passes) })
+    // The samples have 10 and 12 photos, at 3 ms each. Then every photo takes 2 ms.
+    XCTAssertEqual(plain.adaptation.map(\.ms), [50, 66])
     XCTAssertEqual(plain.adaptation.map(\.classes), [2, 3])
     XCTAssertEqual([plain.prediction.medianMs, plain.prediction.p90Ms], [2, 2])
     XCTAssertEqual(plain.prediction.runs, 50)
     XCTAssertEqual(plain.memoryBeforeMb, 5)
-    XCTAssertEqual(plain.adaptation[0].peakMemoryMb, Double(2 + 10 * passes))
-    XCTAssertEqual(plain.peakMemoryMb, Double(2 + 25 * passes + 10 + 50))
+    XCTAssertEqual(plain.adaptation[0].peakMemoryMb, Double(2 + 20))
+    XCTAssertEqual(plain.peakMemoryMb, Double(2 + 20 + 27 + 60))
     XCTAssertEqual([plain.thermal?.before, plain.thermal?.after], ["nominal", "fair"])
     XCTAssertEqual([plain.neuralEngineShare, compiled.neuralEngineShare], [nil, 0.75])
     XCTAssertEqual(compiler.caches.values.map(Disk.exists), [false, false])
     XCTAssertTrue(plain.parity.passed)
+    XCTAssertTrue(String(decoding: try report.json(), as: UTF8.self).contains("\"passes\" : null"))
     try report.json().write(to: Fixtures.written("benchmark.json"))
   }
 

@@ -93,6 +93,19 @@ final class BundleTests: XCTestCase {
     }
   }
 
+  func testAChangedOrMissingBackgroundIsRefused() async throws {
+    let folder = try scratchCopy(of: "bundle")
+    let file = try XCTUnwrap(Manifest(folder: folder).background)
+    let url = folder.appendingPathComponent(file.path)
+    for (contents, message) in [(Data(count: file.bytes), "altered"), (nil, "missing")] {
+      try FileManager.default.removeItem(at: url)
+      try contents?.write(to: url)
+      await assertThrows("DamagedFile", saying: message) {
+        try await ModelBundle(folder: folder, engine: ShimEngine())
+      }
+    }
+  }
+
   func testWhatABundleLacksIsNamed() async throws {
     await assertThrows("InvalidInput", saying: "not a bundle") { try Manifest(folder: scratch()) }
     await assertThrows("EngineUnavailable", saying: "no executorch int8") {
@@ -119,7 +132,8 @@ final class BundleTests: XCTestCase {
     for (old, new, message) in [
       (#""model.pte""#, #""../model.pte""#, "not a plain path"),
       (#""reference.safetensors""#, #""/reference""#, "not a plain path"),
-      (#""margin""#, #""other""#, "'defaults.unknown.margin' is missing"),
+      (#""prior_spread""#, #""other""#, "'defaults.unknown.prior_spread' is missing"),
+      (#""background.safetensors""#, #""../background""#, "not a plain path"),
       (#""requires": \[\]"#, #""requires": [1]"#, "'requires'"),
       (#""photo_means""#, #""gammas""#, "do not fit"),
       (#""center-square""#, #""squash""#, "preprocessing.crop"),

@@ -18,7 +18,9 @@ struct Fixtures: Decodable {
     let orientation: UInt32
     let atSize: String
     let label: String?
+    let blank: Bool
     let results: [String: Result]?
+    let twoPasses: Result?
 
     /// As a decoder gives it: full size, and not yet upright.
     var photo: Photo {
@@ -32,6 +34,13 @@ struct Fixtures: Decodable {
 
     /// As Python preprocessed it.
     var photoAtSize: Photo { Photo { _ in try Fixtures.pixels(atSize) } }
+  }
+
+  struct Embedded: Decodable {
+    let name: String
+    let file: String
+    let priorSpread: Double
+    let sample: [Int]
   }
 
   struct Damaged: Decodable {
@@ -56,7 +65,10 @@ struct Fixtures: Decodable {
   }
 
   let context: [Entry]
+  let sample: [Int]
+  let views: [Int]
   let queries: [Entry]
+  let embedded: [Embedded]
   let damaged: [Damaged]
   let variants: [Variant]
   let extended: [Extended]

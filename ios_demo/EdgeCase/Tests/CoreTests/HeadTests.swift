@@ -38,9 +38,30 @@ final class HeadTests: XCTestCase {
         }
         assertClose(try head.fit(examples).scores(query), expected, within: 1e-9, note)
       }
-      let shared = q(residuals.flatMap { $0 }, count: Double(all.count) / Double(counts.count))
-      let expected: Vector = means.map {
-        Self.inverseForm(shared, query) - Self.inverseForm(shared, query.minus($0))
+
+      // Each mean gets an axis of its own, and each class the same weight.
+      let (padding, fewest) = (Vector.zeros(counts.count), Double(counts.reduce(.max, min)))
+      let moved = means.indices.map { k -> Vector in
+        let count = Double(counts[k])
+        let variance: Double = residuals[k].map { $0.dot($0) }.reduce(0, +) / max(count - 1, 1)
+        var own = padding
+        own[k] = (0.6 * variance * (1 / fewest - 1 / count)).squareRoot()
+        return means[k] + own
+      }
+      let within = residuals.map { rows in rows.map { $0 + padding } }
+      let between = moved.map { $0.minus(Self.mean(moved)) }
+      let harmonic: Double = 1 / counts.map { 1 / Double($0) }.mean
+      let axes = moved[0].indices
+      let shared = axes.map { i in
+        axes.map { j -> Double in
+          func covariance(_ rows: [Vector]) -> Double { rows.map { $0[i] * $0[j] }.mean }
+          let blend: Double = within.map(covariance).mean + covariance(between) / (harmonic + 1)
+          return i == j ? blend + 1 : blend
+        }
+      }
+      let padded = query + padding
+      let expected: Vector = moved.map {
+        Self.inverseForm(shared, padded) - Self.inverseForm(shared, padded.minus($0))
       }
       assertClose(
         try HeadName.mahalanobisShared.fit(examples).scores(query), expected, within: 1e-4, note)
@@ -53,7 +74,8 @@ final class HeadTests: XCTestCase {
     let defaults = try Fixtures.manifest().defaults
     for head in HeadName.allCases where head != .linear {
       let prediction = try Classifier(
-        fitting: head, labels: ["a", "b"], examples: examples, defaults: defaults
+        fitting: head, labels: ["a", "b"], photos: examples, blank: [false, false],
+        defaults: defaults, background: Background(embeddings: [])
       )
       .classify([0, 0])
       XCTAssertEqual(prediction.label, "a")

@@ -18,7 +18,8 @@ final class LibraryRecoveryTests: XCTestCase {
       return try await Library(folder: folder, bundle: bundle) { _ in XCTFail("It adapted again.") }
     }
 
-    for run in [1, 4 * bundle.manifest.defaults.passes] {
+    // Each of the four photos is run in the sample, and again to embed it.
+    for run in [1, 8] {
       let (process, output) = try launch("edit-until-killed", arguments + ["\(run)"])
       _ = try output.readToEnd()
       XCTAssertEqual(try snapshot(folder).count, before.count + 1, "The new photo was written.")

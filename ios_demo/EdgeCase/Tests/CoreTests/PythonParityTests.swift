@@ -12,6 +12,7 @@ final class PythonParityTests: XCTestCase {
     for entry in entries {
       XCTAssertTrue(
         try entry.photo.square(side: side).rgb == Fixtures.pixels(entry.atSize).bytes, entry.file)
+      XCTAssertEqual(try entry.photo.square(side: side).isBlank, entry.blank, entry.file)
     }
   }
 
@@ -20,6 +21,51 @@ final class PythonParityTests: XCTestCase {
     let profile = try await bundle.adapt(fixtures.classes(\.photo))
     XCTAssertEqual(profile.head, bundle.manifest.defaults.head)
     try await assertAnswers(of: profile, to: \.photo)
+
+    let stored = try ProfileFile.decode(profile.data(), for: bundle.manifest, source: "Swift's")
+    XCTAssertNil(stored.passes)
+    XCTAssertEqual(Sample.choose(stored.classifier.examples.classes), fixtures.sample)
+    XCTAssertEqual(stored.classifier.views, fixtures.views)
+  }
+
+  func testTwoPassesGivePythonsAnswers() async throws {
+    let profile = try await Fixtures.bundle().adapt(
+      Fixtures().classes(), options: AdaptationOptions(passes: 2))
+    try await assertAnswers(of: profile, twoPasses: true)
+    try await profile.save(to: Fixtures.written("two-passes.profile"))
+  }
+
+  func testEmbeddingsGivePythonsViewsBoundaryAndHead() throws {
+    let contexts = try Fixtures().embedded
+    XCTAssertFalse(contexts.isEmpty)
+    for context in contexts {
+      let file = try TensorFile.decode(Data(contentsOf: Fixtures.url(context.file)))
+      func values<Element: TensorElement>(_ name: String) throws -> [Element] {
+        try file.tensors[name].map { try file.values(name, shape: $0.shape) } ?? []
+      }
+      func indices(_ name: String) throws -> [Int] { try (values(name) as [Int32]).map { Int($0) } }
+      let length = try XCTUnwrap(file.tensors["embeddings"]?.shape.last)
+      let photos = try Examples(
+        embeddings: values("embeddings"), classes: indices("classes"), length: length)
+      XCTAssertEqual(Sample.choose(photos.classes), context.sample, context.name)
+      let views = try Views.group(photos, blank: indices("blank").map { $0 == 1 })
+      XCTAssertEqual(views, try indices("views"), context.name)
+
+      let distinct = Views.merged(photos, views: views)
+      let boundary = try Boundary(
+        views: distinct, rooms: Examples.rows(of: values("rooms"), length: length),
+        settings: UnknownSettings(priorSpread: context.priorSpread))
+      let head = try AffineHead(sharedMahalanobis: distinct)
+      let fitted: [String: [Vector]] = [
+        "class_means": distinct.meanRows(), "directions": boundary.directions,
+        "radii": [boundary.radii], "head_weight": head.weights, "head_bias": [head.biases],
+      ]
+      for (name, rows) in fitted {
+        let expected = Vector(widening: try values(name) as [Float])
+        let tolerance = 1e-4 * expected.map(abs).reduce(1, max)
+        assertClose(Array(rows.joined()), expected, within: tolerance, "\(name): \(context.name)")
+      }
+    }
   }
 
   func testEveryHeadIsFittedAsPythonFitsIt() async throws {
@@ -129,13 +175,15 @@ final class PythonParityTests: XCTestCase {
 
   private func assertAnswers(
     of profile: Profile, to photo: (Fixtures.Entry) -> Photo = \.photoAtSize,
-    sameFit: Bool = true
+    sameFit: Bool = true, twoPasses: Bool = false
   ) async throws {
-    let tolerance = sameFit ? 0.01 : 0.05
+    // With other seeds, Python's own linear head moves a probability by 0.05.
+    let tolerance = sameFit ? 0.01 : 0.1
     let queries = try Fixtures().queries
     XCTAssertFalse(queries.isEmpty)
     for query in queries {
-      let expected = try XCTUnwrap(query.results?[profile.head.rawValue])
+      let expected = try XCTUnwrap(
+        twoPasses ? query.twoPasses : query.results?[profile.head.rawValue])
       let found = try await profile.predict(photo(query))
       let note = "\(profile.head) on \(query.file)"
       // Another fit may choose differently between classes that Python's all but ties.
@@ -143,8 +191,10 @@ final class PythonParityTests: XCTestCase {
       if sameFit || ranked[0] - ranked[1] > 2 * tolerance {
         XCTAssertEqual(found.label, expected.label, note)
       }
-      XCTAssertEqual(found.known, expected.known, note)
-      assertClose([found.distance], [expected.distance], within: 1e-3, note)
+      if found.label == expected.label {
+        XCTAssertEqual(found.known, expected.known, note)
+        assertClose([found.distance], [expected.distance], within: 1e-3, note)
+      }
       assertClose(
         profile.labels.map { found.scores[$0] ?? .nan },
         profile.labels.map { expected.scores[$0] ?? .nan }, within: tolerance, note)

@@ -1,7 +1,7 @@
 // edit-until-killed BUNDLE LIBRARY [RUN]
 //
 // Opens a library, then adds the object "new" and removes it, over and over, until it is killed. With
-// RUN, it kills itself after that run of the context graph in its first adaptation.
+// RUN, it kills itself after that run of a graph in its first adaptation.
 
 import EdgeCase
 import Foundation

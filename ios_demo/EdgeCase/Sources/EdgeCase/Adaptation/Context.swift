@@ -19,10 +19,22 @@ enum Context {
     let counts = classes.map(\.photos.count)
     try checkCount(counts.reduce(0, +))
     if let empty = classes.first(where: \.photos.isEmpty) { throw noPhotos(of: empty.label) }
-    return (0..<counts.reduce(0, max)).flatMap { turn in
-      classes.filter { turn < $0.photos.count }
-        .map { LabelledPhoto(label: $0.label, photo: $0.photos[turn]) }
+    return roundRobin(
+      classes.map { one in one.photos.map { LabelledPhoto(label: one.label, photo: $0) } })
+  }
+
+  /// The first element of each group, then the second, and so on.
+  static func roundRobin<Element>(_ groups: [[Element]]) -> [Element] {
+    (0..<groups.map(\.count).reduce(0, max)).flatMap { turn in
+      groups.filter { turn < $0.count }.map { $0[turn] }
     }
+  }
+
+  /// The sorted labels, and each photo's index among them.
+  static func indexed(_ photoLabels: [String]) throws -> (labels: [String], classes: [Int]) {
+    let labels = try Labels.inOrder(Set(photoLabels))
+    let indices = Dictionary(uniqueKeysWithValues: zip(labels, 0...))
+    return (labels, photoLabels.compactMap { indices[$0] })
   }
 
   static func checkCount(_ photos: Int) throws {

@@ -5,9 +5,7 @@ extension ModelBundle {
     progress: AdaptationProgress.Handler? = nil
   ) async throws -> Profile {
     let settings = try AdaptationSettings(options, defaults: manifest.defaults)
-    let context = try Context.ordered(photos)
-    let first = try await pass(0, over: context, after: nil, settings, progress)
-    return try await finish(after: first, over: context, settings, progress)
+    return try await finish(Context.ordered(photos), settings, progress)
   }
 
   /// Learns from sequences that can be read only once, or that reuse one buffer.
@@ -32,15 +30,16 @@ extension ModelBundle {
 
   /// Learns from photos as they are taken, and returns when the sequence ends.
   ///
-  /// The first pass runs on each photo as it arrives, so only the later ones are left to wait for.
-  /// They need the photos again, so each is held at the model's size until then. An error that the
-  /// sequence throws is passed on.
+  /// Each photo is reduced to the model's size as it arrives, and is held until then. By default the
+  /// graphs run at the end, since only the whole context shows which photos make a fair sample.
+  /// With ``AdaptationOptions/passes``, the first pass runs on each photo as it arrives. An error
+  /// that the sequence throws is passed on.
   public func adapt<Photos: AsyncSequence & Sendable>(
     asTaken photos: Photos, options: AdaptationOptions = AdaptationOptions(),
     progress: AdaptationProgress.Handler? = nil
   ) async throws -> Profile where Photos.Element == LabelledPhoto {
     let settings = try AdaptationSettings(options, defaults: manifest.defaults)
-    var first = Pass(bundle: self, strength: settings.strength)
+    var first = settings.passes.map { _ in Pass(bundle: self, strength: settings.strength) }
     var held: [String: [Photo]] = [:]
     var count = 0
     for try await taken in photos {
@@ -50,40 +49,40 @@ extension ModelBundle {
       let square = try taken.photo.square(side: manifest.imageSize)
       held[taken.label, default: []].append(try square.photo())
       try Limits.enforce("The context", has: held.count, "classes", limit: Limits.classes)
-      try await first.add(square, label: taken.label)
-      progress?(AdaptationProgress(done: count, total: count * settings.passes))
+      try await first?.add(square, label: taken.label)
+      let total = settings.passes.map { $0 * count } ?? 2 * count + min(count, Sample.size)
+      progress?(AdaptationProgress(done: count, total: total))
     }
     // An `AsyncStream` answers cancellation by ending, which must not pass for the last photo.
     try Task.checkCancellation()
-    return try await finish(after: first, over: Context.ordered(held), settings, progress)
+    return try await finish(Context.ordered(held), settings, progress, done: count, first: first)
   }
 
-  private func pass(
-    _ number: Int, over context: [LabelledPhoto], after previous: Pass?,
-    _ settings: AdaptationSettings, _ progress: AdaptationProgress.Handler?
-  ) async throws -> Pass {
-    var pass = Pass(bundle: self, strength: settings.strength, after: previous)
-    for (done, entry) in zip((number * context.count + 1)..., context) {
-      try await pass.add(entry.photo.square(side: manifest.imageSize), label: entry.label)
-      progress?(AdaptationProgress(done: done, total: settings.passes * context.count))
-    }
-    return pass
-  }
-
+  /// - Parameters:
+  ///   - done: The steps that `progress` has been told of.
+  ///   - first: The first pass, if that has run.
   private func finish(
-    after first: Pass, over context: [LabelledPhoto],
-    _ settings: AdaptationSettings, _ progress: AdaptationProgress.Handler?
+    _ context: [LabelledPhoto], _ settings: AdaptationSettings,
+    _ progress: AdaptationProgress.Handler?, done: Int = 0, first: Pass? = nil
   ) async throws -> Profile {
-    var last = first
-    for number in 1..<settings.passes {
-      last = try await pass(number, over: context, after: last, settings, progress)
+    func report(_ step: Int, of total: Int) {
+      progress?(AdaptationProgress(done: done + step, total: done + total))
     }
-    let (labels, examples) = try last.examples()
+    let adaptation: Adaptation
+    if let passes = settings.passes {
+      adaptation = try await Pass.adapt(
+        context, passes: passes, first: first, bundle: self, strength: settings.strength,
+        progress: report)
+    } else {
+      adaptation = try await Sample(bundle: self, strength: settings.strength)
+        .adapt(context, progress: report)
+    }
     let classifier = try Classifier(
-      fitting: settings.head, labels: labels, examples: examples, defaults: manifest.defaults)
+      fitting: settings.head, labels: adaptation.labels, photos: adaptation.examples,
+      blank: adaptation.blank, defaults: manifest.defaults, background: background)
     let contents = ProfileData(
       model: manifest.identity, passes: settings.passes, strength: settings.strength,
-      gammas: last.gammas, classifier: classifier)
+      gammas: adaptation.gammas, classifier: classifier)
     return Profile(contents, bundle: self)
   }
 }

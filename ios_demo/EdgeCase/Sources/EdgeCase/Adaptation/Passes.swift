@@ -1,3 +1,12 @@
+/// The gammas, and the context as embedded under them.
+struct Adaptation {
+  let labels: [String]
+  let gammas: [Float]
+  let examples: Examples
+  /// Whether each photo shows nothing.
+  let blank: [Bool]
+}
+
 /// One pass over the context, a photo at a time, in the memory of one inference.
 ///
 /// CaSE pools over the whole context at every site, and each site's input depends on the gammas
@@ -9,21 +18,38 @@ struct Pass {
     var count = 0
   }
 
-  private(set) var gammas: [Float] = []
-
   private let bundle: ModelBundle
   private let strength: Float
   private let settledMeans: [Float]?
   private var runningMeans: [Double]
   private var classes: [String: Class] = [:]
   private var photoLabels: [String] = []
+  private var gammas: [Float] = []
   private var embeddings: [Float] = []
+  private var blank: [Bool] = []
 
   init(bundle: ModelBundle, strength: Double, after previous: Pass? = nil) {
     self.bundle = bundle
     self.strength = Float(strength)
     settledMeans = previous?.runningMeans.map(Float.init)
     runningMeans = Array(repeating: 0, count: bundle.manifest.lengths.siteMeans)
+  }
+
+  /// Runs `passes` passes, or the rest of them after `first`. Photos are decoded anew in each.
+  static func adapt(
+    _ context: [LabelledPhoto], passes: Int, first: Pass?, bundle: ModelBundle, strength: Double,
+    progress: (_ done: Int, _ total: Int) -> Void
+  ) async throws -> Adaptation {
+    let left = first == nil ? passes : passes - 1
+    var pass = first ?? Pass(bundle: bundle, strength: strength)
+    for number in 0..<left {
+      if !pass.photoLabels.isEmpty { pass = Pass(bundle: bundle, strength: strength, after: pass) }
+      for (done, entry) in zip((number * context.count + 1)..., context) {
+        try await pass.add(entry.photo.square(side: bundle.manifest.imageSize), label: entry.label)
+        progress(done, left * context.count)
+      }
+    }
+    return try pass.adaptation()
   }
 
   mutating func add(_ square: Square, label: String) async throws {
@@ -44,17 +70,15 @@ struct Pass {
     classes[label] = Class(mean: step.classMean, count: count)
     photoLabels.append(label)
     embeddings += step.embedding
+    blank.append(square.isBlank)
   }
 
-  /// The sorted labels, and the context as this pass embedded it.
-  func examples() throws -> (labels: [String], examples: Examples) {
-    let labels = try Labels.inOrder(classes.keys)
-    let indices = Dictionary(uniqueKeysWithValues: zip(labels, 0...))
+  /// What this pass has found.
+  private func adaptation() throws -> Adaptation {
+    let (labels, indices) = try Context.indexed(photoLabels)
     let examples = Examples(
-      embeddings: embeddings,
-      classes: photoLabels.compactMap { indices[$0] },
-      means: labels.flatMap { classes[$0]?.mean ?? [] },
+      embeddings: embeddings, classes: indices, means: labels.flatMap { classes[$0]?.mean ?? [] },
       length: bundle.manifest.lengths.embedding)
-    return (labels, examples)
+    return Adaptation(labels: labels, gammas: gammas, examples: examples, blank: blank)
   }
 }

@@ -61,9 +61,10 @@ public struct Benchmark: Sendable {
         throw EdgeCaseError.wrapping(error, as: EdgeCaseError.engineFailure, "Run \(number) failed")
       }
     }
+    let settings = try AdaptationSettings(AdaptationOptions(), defaults: manifest.defaults)
     let model = BenchmarkReport.Model(
       identity: manifest.identity, backbone: manifest.backbone, size: manifest.imageSize,
-      passes: manifest.defaults.passes, head: manifest.defaults.head)
+      passes: settings.passes, head: settings.head)
     return BenchmarkReport(device: probe.device, model: model, runs: runs)
   }
 

@@ -28,8 +28,20 @@ public struct BenchmarkReport: Encodable, Sendable {
     public let identity: String
     public let backbone: String
     public let size: Int
-    public let passes: Int
+    /// Nil if the gammas came from a sample.
+    public let passes: Int?
     public let head: HeadName
+
+    private enum CodingKeys: CodingKey { case identity, backbone, size, passes, head }
+
+    public func encode(to encoder: any Encoder) throws {
+      var container = encoder.container(keyedBy: CodingKeys.self)
+      try container.encode(identity, forKey: .identity)
+      try container.encode(backbone, forKey: .backbone)
+      try container.encode(size, forKey: .size)
+      try container.encode(passes, forKey: .passes)  // As null for a sample.
+      try container.encode(head, forKey: .head)
+    }
   }
 
   /// One adaptation on generated pixels that are already at size, fitting the head included.

@@ -18,6 +18,8 @@ public struct Manifest: Sendable {
   public var formats: [Format] { contents.formats.compactMap(\.known) }
   /// Inputs and the PyTorch model's outputs, for checking parity on a phone.
   public var reference: BundleFile { contents.reference }
+  /// What empty rooms look like, if the model was shown any. A copy of the bundle needs it.
+  public var background: BundleFile? { contents.background }
 
   var lengths: VectorLengths { VectorLengths(graphs.context) }
 
@@ -73,6 +75,7 @@ private struct Contents: Record {
   let defaults: Defaults
   let formats: [ListedFormat]
   let reference: BundleFile
+  let background: BundleFile?
 
   func validate() throws {
     try Flaw.unless(Sha256.isValid(model.identity), key: "model.identity")
@@ -85,5 +88,6 @@ private struct Contents: Record {
     try Flaw.unless(!formats.isEmpty, "It lists no formats.")
     for format in formats { try format.known?.validate() }
     try reference.validate()
+    try background?.validate()
   }
 }

@@ -10,6 +10,7 @@ public struct ModelBundle: Sendable {
   public let format: Format
 
   let graphs: Graphs
+  let background: Background
 
   /// Checks the bundle in `folder` against its hashes, and loads it. Once this returns, the
   /// folder may be changed or deleted.
@@ -18,6 +19,7 @@ public struct ModelBundle: Sendable {
   public init(folder: URL, engine: any Engine, precision: Precision? = nil) async throws {
     manifest = try Manifest(folder: folder)
     format = try manifest.format(for: engine.name, precision: precision, in: folder)
+    background = try Background(manifest, folder: folder)
     let files = try ModelFiles(verifying: format, of: manifest, in: folder)
     defer { withExtendedLifetime(files) {} }
     do {

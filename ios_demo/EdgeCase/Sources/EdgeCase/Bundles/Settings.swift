@@ -6,25 +6,36 @@ public struct Defaults: Decodable, Sendable {
   }
 
   public let head: HeadName
+  /// What export's checks adapt with. 1 marks an adapter that ignores the context.
   public let passes: Int
   /// 1 is the published method, and 0 the frozen backbone.
   public let strength: Double
 
   let mahalanobisScale: Double
-  let unknown: Unknown
+  let unknown: UnknownSettings
 
   func validate() throws {
     try Flaw.unless((1...Limits.passes).contains(passes), key: "defaults.passes")
     try Flaw.unless((0...1).contains(strength), key: "defaults.strength")
     try Flaw.unless(mahalanobisScale > 0, key: "defaults.mahalanobis_scale")
-    try Flaw.unless(unknown.isValid, key: "defaults.unknown")
+    try Flaw.unless(
+      unknown.priorSpread > 0 && unknown.priorSpread < 1, key: "defaults.unknown.prior_spread")
   }
 }
 
-/// How to adapt. What is left nil is taken from the bundle's ``Defaults``.
+/// What a ``Boundary`` takes from the model.
+struct UnknownSettings: Decodable {
+  private enum CodingKeys: String, CodingKey { case priorSpread = "prior_spread" }
+
+  /// The cosine distance between two photos of one class, where there is no other class.
+  let priorSpread: Double
+}
+
+/// How to adapt. A `head` or `strength` that is left nil is that of the bundle's ``Defaults``.
 public struct AdaptationOptions: Sendable {
   public var head: HeadName?
-  /// More passes come closer to whole-batch CaSE.
+  /// By default the gammas come from a sample of the photos. With this they come from that many
+  /// passes over all, which converge on whole-batch CaSE.
   public var passes: Int?
   /// From 0, the frozen backbone, to 1, the published method.
   public var strength: Double?
@@ -39,14 +50,15 @@ public struct AdaptationOptions: Sendable {
 /// Options that are checked and complete.
 struct AdaptationSettings {
   let head: HeadName
-  let passes: Int
+  /// Nil for a sample.
+  let passes: Int?
   let strength: Double
 
   init(_ options: AdaptationOptions, defaults: Defaults) throws {
     head = options.head ?? defaults.head
-    passes = options.passes ?? defaults.passes
+    passes = options.passes ?? (defaults.passes == 1 ? 1 : nil)
     strength = options.strength ?? defaults.strength
-    guard (1...Limits.passes).contains(passes) else {
+    if let passes, !(1...Limits.passes).contains(passes) {
       throw EdgeCaseError.invalidInput("passes must be from 1 to \(Limits.passes), not \(passes).")
     }
     guard (0...1).contains(strength) else {

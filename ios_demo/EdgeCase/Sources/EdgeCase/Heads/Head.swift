@@ -42,9 +42,8 @@ struct AffineHead: Head {
 
   /// Rounds to float32, as a profile does, so that saving and loading changes no answer.
   init(weights: [Vector], biases: Vector) {
-    func rounded(_ vector: Vector) -> Vector { vector.map { Double(Float($0)) } }
-    self.weights = weights.map(rounded)
-    self.biases = rounded(biases)
+    self.weights = weights.map(\.roundedToFloat)
+    self.biases = biases.roundedToFloat
   }
 
   func scores(_ query: Vector) -> Vector { zip(weights, biases).map { $0.dot(query) + $1 } }

@@ -6,26 +6,46 @@
 //     Qₖ = I + (CᵀC + RₖᵀRₖ) / (nₖ + 1)
 
 extension AffineHead {
-  /// One Q for all classes: the pooled covariance for the class's, and N / K for nₖ.
+  /// The share of the smallest class's noise that the others are given.
+  private static let handicap = 0.6
+
+  /// One Q for all classes, in which each has the same weight, whatever its size.
   ///
   /// The query's own term is then the same for every class, so the scores leave it out.
   init(sharedMahalanobis examples: Examples) throws {
-    let (means, counts) = (examples.meanRows(), examples.counts.map(Double.init))
-    let total = Double(examples.classes.count)
-    let centre = zip(means, counts).reduce(into: Vector.zeros(examples.length)) {
-      $0.add($1.0, times: $1.1 / total)
+    let residuals = examples.residuals()
+    let means = Self.handicapped(examples.meanRows(), residuals: residuals)
+    let padding = Vector.zeros(means[0].count - examples.length)
+    let within = residuals.flatMap { rows in
+      rows.map { $0.scaled(by: 1 / Double(rows.count).squareRoot()) + padding }
     }
-    let damping = total / Double(means.count) + 1
-    let between = zip(means, counts).map {
-      $0.minus(centre).scaled(by: ($1 / damping).squareRoot())
-    }
-    let ridge = try Ridge(rows: examples.residuals().joined() + between, weight: 1 / total)
+    let harmonicCount: Double = 1 / residuals.map { 1 / Double($0.count) }.mean
+    let centre = Vector(meanOf: means)
+    let between = means.map { $0.minus(centre).scaled(by: 1 / (harmonicCount + 1).squareRoot()) }
+    let ridge = try Ridge(rows: within + between, weight: 1 / Double(means.count))
     let solved = try means.map { mean in
       try Task.checkCancellation()
       return ridge.solve(mean)
     }
     self.init(
-      weights: solved.map { $0.scaled(by: 2) }, biases: zip(solved, means).map { -$0.dot($1) })
+      weights: solved.map { Vector($0.prefix(examples.length)).scaled(by: 2) },
+      biases: zip(solved, means).map { -$0.dot($1) })
+  }
+
+  /// The mean of a few photos is noisy, and so lies far from every query: a large class would take
+  /// the small ones' queries. Its mean is therefore moved as far, along an axis of its own.
+  private static func handicapped(_ means: [Vector], residuals: [[Vector]]) -> [Vector] {
+    let fewest = Double(residuals.map(\.count).reduce(.max, min))
+    let noise = residuals.map { rows -> Double in
+      let count = Double(rows.count)
+      let variance: Double = rows.map { $0.dot($0) }.reduce(0, +) / max(count - 1, 1)
+      return handicap * variance * (1 / fewest - 1 / count)
+    }
+    let axes = noise.indices.filter { noise[$0] > 0 }
+    return means.indices.map { index in
+      let own: Vector = axes.map { $0 == index ? noise[index].squareRoot() : 0 }
+      return means[index] + own
+    }
   }
 }
 

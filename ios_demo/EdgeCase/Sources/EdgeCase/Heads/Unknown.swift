@@ -1,48 +1,101 @@
-/// Tells a taught object from one that was not, with no negative examples.
+/// Where each class ends, which tells a taught object from one that was not.
 ///
 /// A softmax is sure of itself even on something it has never seen, so this goes by distance. Each
-/// class gets a radius around its mean from how far its own photos lie apart. With few photos that
-/// says little, so a class leans on the whole context, and the context on the model's constant.
-struct Unknown: Decodable {
-  private enum CodingKeys: String, CodingKey {
-    case margin, offset
-    case priorSpread = "prior_spread"
-    case priorWeight = "prior_weight"
-    case pooledWeight = "pooled_weight"
+/// class gets a direction, which counts what sets it apart for more than what it shares with the
+/// other classes and with empty rooms. It also gets a radius, from how far its own views lie apart,
+/// how few they are, and how close the other classes lie.
+struct Boundary {
+  let directions: [Vector]
+  let radii: Vector
+
+  /// Rounds to float32, as a profile does, so that saving and loading changes no answer.
+  init(directions: [Vector], radii: Vector) {
+    self.directions = directions.map(\.roundedToFloat)
+    self.radii = radii.roundedToFloat
   }
 
-  private static let widestSpread = 0.99
-
-  private let priorSpread: Double
-  private let priorWeight: Double
-  private let pooledWeight: Double
-  private let margin: Double
-  private let offset: Double
-
-  var isValid: Bool {
-    [priorSpread, 1 - priorSpread, priorWeight, pooledWeight, offset].allSatisfy { $0 > 0 }
-      && margin >= 0
-  }
-
-  /// For each class, the cosine distance from its mean within which a query is known.
-  func radii(_ examples: Examples) -> [Float] {
-    let counts = examples.counts.map(Double.init)
-    var sums = counts.map { _ in Vector.zeros(examples.length) }
-    for (embedding, index) in zip(examples.embeddingRows(), examples.classes) {
-      sums[index].add(embedding.unit)
+  /// From examples that each are a different view, and embeddings of what is no class.
+  init(views: Examples, rooms: [Vector], settings: UnknownSettings) throws {
+    let classes = views.classes.members.map { $0.map { views.embedding(at: $0).unit } }
+    let centres = classes.map(Vector.init(meanOf:))
+    var directions = centres.map { $0.unit.scaled(by: 1 - Rule.contrastShare) }
+    for (index, contrast) in try Self.contrasts(classes, rooms: rooms).enumerated() {
+      directions[index].add(contrast, times: Rule.contrastShare)
     }
-    let scatters: Vector = zip(sums, counts).map { max(0, $1 - $0.dot($0) / $1) }
-    let freedom = Double(examples.classes.count - counts.count)
-    let pooled = (priorWeight * priorSpread + scatters.reduce(0, +)) / (priorWeight + freedom)
+    self.init(
+      directions: directions,
+      radii: try Self.radii(centres, counts: classes.map { Double($0.count) }, settings))
+  }
 
-    return zip(scatters, counts).map { (scatter: Double, count: Double) -> Float in
-      let estimate: Double = (pooledWeight * pooled + scatter) / (pooledWeight + count - 1)
-      let spread = min(estimate, Self.widestSpread)
-      let meanLength: Double = (1 - spread + spread / count).squareRoot()
-      // Where a new photo would lie from the mean of that many such photos.
-      let expected: Double = 1 - (1 - spread) / meanLength
-      let allowance: Double = margin * expected + offset
-      return Float(expected + (1 - expected) * allowance)
+  /// How far `query` is from a class, in units of its radius. 1 or less is known.
+  func distance(_ query: Vector, to index: Int, isBlank: Bool) -> Double {
+    (isBlank ? Rule.farthest : max(0, 1 - directions[index].dot(query.unit))) / radii[index]
+  }
+
+  /// By ridge regression, what gives 1 for a class's views and 0 for all else.
+  private static func contrasts(_ classes: [[Vector]], rooms: [Vector]) throws -> [Vector] {
+    let chosen = classes.map { $0.spaced(Rule.contrastViews) }
+    let rows = chosen.flatMap { views in
+      views.map { $0.scaled(by: 1 / Double(views.count).squareRoot()) }
+    }
+    let ridge = try Ridge(rows: rows + rooms, weight: 1 / Rule.contrastRidge)
+    return try chosen.map(Vector.init(meanOf:)).map { centre in
+      try Task.checkCancellation()
+      let solved = ridge.solve(centre)
+      return solved.scaled(by: 1 / max(solved.dot(centre), 1e-12))
     }
   }
+
+  /// A spread is the mean cosine distance between two views of one class.
+  private static func radii(
+    _ centres: [Vector], counts: Vector, _ settings: UnknownSettings
+  ) throws -> Vector {
+    let gaps = centres.count > 1 ? try Views.gaps(centres) : [[Rule.loneGap * settings.priorSpread]]
+    let lengths: Vector = centres.map { max($0.length, 1e-12) }
+    let own = zip(lengths, counts).map { (length: Double, count: Double) -> Double in
+      let scatter: Double = max(0, 1 - length * length) * count
+      return scatter / max(count - 1, 1)
+    }
+    let weights: Vector = counts.map { min($0 - 1, Rule.mostWeight) }
+    let prior: Double = Rule.priorWeight * Rule.spreadOfGap * gaps.map(\.mean).mean
+    let pooled: Double = (prior + weights.dot(own)) / weights.reduce(Rule.priorWeight, +)
+
+    return centres.indices.map { k -> Double in
+      let evidence: Double = Rule.pooledWeight * pooled + weights[k] * own[k]
+      let spread = min(evidence / (Rule.pooledWeight + weights[k]), Rule.widestSpread)
+      // Where a new photo would lie from the class's centre.
+      let expected: Double = max(0, 1 - (1 - spread) / lengths[k])
+      let ownReach: Double = (Rule.ofExpected + Rule.ofDoubt / counts[k].squareRoot()) * expected
+      let nearest: Double = gaps[k].reduce(.infinity, min)
+      let neighbours: Double = Rule.ofMeanGap * gaps[k].mean + Rule.ofNearestGap * nearest
+      return min(Rule.offset + ownReach + neighbours, Rule.widestRadius)
+    }
+  }
+}
+
+/// The constants, which were fitted on the validation splits.
+private enum Rule {
+  /// No cosine distance is larger.
+  static let farthest = 2.0
+
+  static let contrastShare = 0.5
+  static let contrastViews = 8
+  static let contrastRidge = 0.075
+
+  /// A lone class is taken to lie this many of the model's spreads from another.
+  static let loneGap = 1.7
+  /// Before any are seen, a class's photos are taken to lie this share as far apart as two classes.
+  static let spreadOfGap = 0.46
+  // In views' worth of evidence: that guess, the whole context for one class, and any one class.
+  static let priorWeight = 1.5
+  static let pooledWeight = 6.0
+  static let mostWeight = 4.0
+  static let widestSpread = 0.99
+
+  static let offset = 0.05
+  static let ofExpected = 0.42
+  static let ofDoubt = 0.9
+  static let ofMeanGap = 0.05
+  static let ofNearestGap = 0.15
+  static let widestRadius = 0.7
 }

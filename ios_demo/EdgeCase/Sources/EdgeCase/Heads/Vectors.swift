@@ -6,7 +6,20 @@ typealias Vector = [Double]
 extension Vector {
   init(widening values: some Collection<Float>) { self = values.map(Double.init) }
 
+  /// Of one row or more.
+  init(meanOf rows: [Vector]) {
+    self = rows.reduce(into: Vector.zeros(rows[0].count)) { $0.add($1) }
+      .scaled(by: 1 / Double(rows.count))
+  }
+
   static func zeros(_ count: Int) -> Vector { Vector(repeating: 0, count: count) }
+
+  var mean: Double { reduce(0, +) / Double(count) }
+
+  /// The first position of the highest value.
+  var argmax: Int { indices.reduce(0) { self[$1] > self[$0] ? $1 : $0 } }
+
+  var roundedToFloat: Vector { map { Double(Float($0)) } }
 
   var length: Double { dot(self).squareRoot() }
 

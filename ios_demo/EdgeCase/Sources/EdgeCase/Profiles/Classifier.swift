@@ -1,42 +1,42 @@
-/// A fitted head, and the radii that tell known from unknown.
+/// A fitted head, and the boundary that tells known from unknown.
 struct Classifier {
   let labels: [String]
+  /// Each photo, with the class means that were fitted on.
   let examples: Examples
+  /// Which view each photo shows.
+  let views: [Int]
   let headName: HeadName
   let head: any Head
   let logitScale: Double
-  let radii: [Float]
+  let boundary: Boundary
 
-  private let directions: CosineHead
-
-  init(
-    labels: [String], examples: Examples, headName: HeadName, head: any Head,
-    logitScale: Double, radii: [Float]
-  ) {
-    self.labels = labels
-    self.examples = examples
-    self.headName = headName
-    self.head = head
-    self.logitScale = logitScale
-    self.radii = radii
-    directions = CosineHead(directions: examples.meanRows().map(\.unit))
-  }
-
-  init(fitting head: HeadName, labels: [String], examples: Examples, defaults: Defaults) throws {
-    self.init(
-      labels: labels, examples: examples, headName: head, head: try head.fit(examples),
-      logitScale: head.logitScale(defaults), radii: defaults.unknown.radii(examples))
-  }
-
-  /// The answer for one embedding. A tie goes to the first label.
-  func classify(_ embedding: [Float]) -> Prediction {
+  /// The answer for one photo. A tie goes to the first label.
+  func classify(_ embedding: [Float], isBlank: Bool = false) -> Prediction {
     let query = Vector(widening: embedding)
     let scores = head.scores(query)
-    let best = scores.indices.reduce(0) { scores[$1] > scores[$0] ? $1 : $0 }
-    let distances: Vector = zip(directions.scores(query), radii).map { (1 - $0) / Double($1) }
+    let best = scores.argmax
     return Prediction(
       label: labels[best],
-      distance: max(0, distances.reduce(.infinity, min)),
+      distance: boundary.distance(query, to: best, isBlank: isBlank),
       scores: Dictionary(uniqueKeysWithValues: zip(labels, scores.scaled(by: logitScale).softmax)))
+  }
+}
+
+extension Classifier {
+  /// Fits `head` on the views that the photos show.
+  init(
+    fitting head: HeadName, labels: [String], photos: Examples, blank: [Bool],
+    defaults: Defaults, background: Background
+  ) throws {
+    let views = try Views.group(photos, blank: blank)
+    let distinct = Views.merged(photos, views: views)
+    let examples = Examples(
+      embeddings: photos.embeddings, classes: photos.classes, means: distinct.means,
+      length: photos.length)
+    self.init(
+      labels: labels, examples: examples, views: views, headName: head,
+      head: try head.fit(distinct), logitScale: head.logitScale(defaults),
+      boundary: try Boundary(
+        views: distinct, rooms: background.embeddings, settings: defaults.unknown))
   }
 }

@@ -2,12 +2,12 @@
 public struct Prediction: Equatable, Sendable {
   /// The nearest class, known or not. Only an empty library has none.
   public let label: String?
-  /// To the closest class, in units of its radius: 1 or less is known.
+  /// To that class, in units of its radius: 1 or less is known.
   public let distance: Double
   /// Each label's probability, given that the photo shows one of them.
   public let scores: [String: Double]
 
-  /// False if the photo is too far from everything that was taught.
+  /// False if the photo is too far from that class, or shows nothing.
   public var known: Bool { distance <= 1 }
   /// What to tell the user: the label, or nil for "unknown".
   public var knownLabel: String? { known ? label : nil }

@@ -25,13 +25,13 @@ public struct Profile: Sendable {
 
   /// The embedding of `photo` under this profile's gammas.
   public func embed(_ photo: Photo) async throws -> [Float] {
-    let image = try photo.square(side: bundle.manifest.imageSize).planes
-    return try await bundle.graphs.inference(image: image, gammas: gammas)
+    try await embed(photo.square(side: bundle.manifest.imageSize))
   }
 
   /// Which of the classes `photo` shows, if any.
   public func predict(_ photo: Photo) async throws -> Prediction {
-    contents.classifier.classify(try await embed(photo))
+    let square = try photo.square(side: bundle.manifest.imageSize)
+    return contents.classifier.classify(try await embed(square), isBlank: square.isBlank)
   }
 
   /// The file that ``save(to:)`` writes, which Python and Kotlin also read.
@@ -45,5 +45,9 @@ public struct Profile: Sendable {
           + "Choose another path, or remove it.")
     }
     try Atomic.write(data(), to: url)
+  }
+
+  private func embed(_ square: Square) async throws -> [Float] {
+    try await bundle.graphs.inference(image: square.planes, gammas: gammas)
   }
 }

@@ -3,7 +3,8 @@ import Foundation
 /// All that a profile holds.
 struct ProfileData {
   let model: String
-  let passes: Int
+  /// Nil if the gammas came from a sample.
+  let passes: Int?
   let strength: Double
   let gammas: [Float]
   let classifier: Classifier
@@ -21,7 +22,11 @@ enum ProfileFile {
     file.set("embeddings", examples.embeddings, shape: [photos, length])
     file.set("classes", examples.classes.map { Int32($0) }, shape: [photos])
     file.set("class_means", examples.means, shape: [classes, length])
-    file.set("radii", classifier.radii, shape: [classes])
+    file.set("views", classifier.views.map { Int32($0) }, shape: [photos])
+    let boundary = classifier.boundary
+    file.set(
+      "directions", boundary.directions.joined().map { Float($0) }, shape: [classes, length])
+    file.set("radii", boundary.radii.map { Float($0) }, shape: [classes])
     if let head = classifier.head as? AffineHead {
       file.set("head_weight", head.weights.joined().map { Float($0) }, shape: [classes, length])
       file.set("head_bias", head.biases.map { Float($0) }, shape: [classes])
@@ -62,7 +67,10 @@ enum ProfileFile {
     let photos = (file.tensors["classes"]?.bytes.count ?? 0) / MemoryLayout<Int32>.size
     try Limits.enforce("The profile", has: photos, "photos", limit: Limits.photos)
 
-    let classes = try (file.values("classes", shape: [photos]) as [Int32]).map { Int($0) }
+    func indices(_ name: String) throws -> [Int] {
+      try (file.values(name, shape: [photos]) as [Int32]).map { Int($0) }
+    }
+    let classes = try indices("classes")
     try Flaw.unless(Set(classes) == Set(0..<count), "Its photos' classes do not match its labels.")
     let gammas = try file.finite("gammas", shape: [lengths.gammas])
     let radii = try file.finite("radii", shape: [count])
@@ -72,18 +80,29 @@ enum ProfileFile {
       classes: classes,
       means: try file.finite("class_means", shape: [count, length]),
       length: length)
-    var storedHead: (any Head)?
+    func rows(_ name: String) throws -> [Vector] {
+      Examples.rows(of: try file.finite(name, shape: [count, length]), length: length)
+    }
+    // In version 1 each photo is a view, and a class's direction is that of its mean.
+    var (views, directions) = (Array(0..<photos), examples.meanRows().map(\.unit))
+    if header.version > 1 {
+      (views, directions) = (try indices("views"), try rows("directions"))
+      try Flaw.unless(
+        Views.fit(views, classes: classes), "Its photos' views do not match their classes.")
+    }
+    let head: any Head
     if header.head.isAffine {
-      let weights = try file.finite("head_weight", shape: [count, length])
-      storedHead = AffineHead(
-        weights: Examples.rows(of: weights, length: length),
+      head = AffineHead(
+        weights: try rows("head_weight"),
         biases: Vector(widening: try file.finite("head_bias", shape: [count])))
+    } else {
+      head = try header.head.fit(Views.merged(examples, views: views))
     }
 
     let classifier = Classifier(
-      labels: header.labels, examples: examples, headName: header.head,
-      head: try storedHead ?? header.head.fit(examples), logitScale: header.logitScale, radii: radii
-    )
+      labels: header.labels, examples: examples, views: views, headName: header.head, head: head,
+      logitScale: header.logitScale,
+      boundary: Boundary(directions: directions, radii: Vector(widening: radii)))
     return ProfileData(
       model: header.model, passes: header.passes, strength: header.strength,
       gammas: gammas, classifier: classifier)
@@ -93,16 +112,19 @@ enum ProfileFile {
     private enum CodingKeys: String, CodingKey {
       case model, labels, head, passes, strength
       case logitScale = "logit_scale"
+      case version = "format_version"
     }
 
+    let version: Int
     let model: String
     let labels: [String]
     let head: HeadName
     let logitScale: Double
-    let passes: Int
+    let passes: Int?
     let strength: Double
 
     init(of profile: ProfileData) {
+      version = ProfileFile.schema.version
       model = profile.model
       labels = profile.classifier.labels
       head = profile.classifier.headName
@@ -111,11 +133,21 @@ enum ProfileFile {
       strength = profile.strength
     }
 
+    func encode(to encoder: any Encoder) throws {
+      var keys = encoder.container(keyedBy: CodingKeys.self)
+      try keys.encode(model, forKey: .model)
+      try keys.encode(labels, forKey: .labels)
+      try keys.encode(head, forKey: .head)
+      try keys.encode(logitScale, forKey: .logitScale)
+      try keys.encode(passes, forKey: .passes)  // As null for a sample.
+      try keys.encode(strength, forKey: .strength)
+    }
+
     func validate() throws {
       try Flaw.unless(Sha256.isValid(model), key: "model")
       try Flaw.unless(!labels.isEmpty, key: "labels")
       try Flaw.unless(logitScale > 0, key: "logit_scale")
-      try Flaw.unless(passes > 0, key: "passes")
+      try Flaw.unless(passes.map { $0 > 0 } ?? true, key: "passes")
       try Flaw.unless((0...1).contains(strength), key: "strength")
     }
   }
