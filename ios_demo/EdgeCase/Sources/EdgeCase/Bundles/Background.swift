@@ -17,8 +17,8 @@ extension Background {
     let (data, length) = (try file.read(in: folder), manifest.lengths.embedding)
     let values: [Float] = try Flaw.blaming(folder.appendingPathComponent(file.path).path) {
       let tensors = try TensorFile.decode(data)
-      guard let bytes = tensors.tensors["embeddings"]?.bytes else { return [] }
-      let rows = bytes.count / (length * MemoryLayout<Float>.size)
+      let rows =
+        (tensors.tensors["embeddings"]?.bytes.count ?? 0) / MemoryLayout<Float>.size / length
       return try tensors.finite("embeddings", shape: [rows, length])
     }
     self.init(embeddings: Examples.rows(of: values, length: length))
