@@ -24,7 +24,8 @@ class MeasuredModel(Record):
     identity: Sha256
     backbone: str
     size: PositiveInt
-    passes: PositiveInt
+    passes: PositiveInt | None
+    """None if the gammas came from a sample."""
     head: str
 
 

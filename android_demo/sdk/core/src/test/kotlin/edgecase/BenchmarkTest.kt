@@ -6,15 +6,19 @@ import edgecase.benchmark.PredictionTime
 import edgecase.benchmark.summarise
 import edgecase.executorch.ExecuTorch
 import edgecase.onnx.Onnx
+import edgecase.storage.UNSEALED
+import java.io.File
 import kotlin.test.Test
+import kotlin.test.assertContains
 import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
 import kotlin.test.assertFalse
 import kotlin.test.assertTrue
+import org.junit.jupiter.api.io.TempDir
 
 class BenchmarkTest {
-    private fun report(engine: Engine, vararg photos: Int) =
-        Benchmark(Fixtures.bundleFolder, engine, threads = 1, photos = photos.asList())
+    private fun report(engine: Engine, vararg photos: Int, bundle: File = Fixtures.bundleFolder) =
+        Benchmark(bundle, engine, threads = 1, photos = photos.asList())
             .run(Device("host", "JVM", "Linux", "any", 1))
 
     @Test
@@ -23,11 +27,24 @@ class BenchmarkTest {
         val counted = Watched(ExecuTorch) { call -> call().also { calls++ } }
         val first = report(counted, 4, 50, 60)
         val runs = first.runs + report(Onnx, 10).runs
-        assertEquals(2 + first.model.passes * (4 + 50 + 60) + 10 + 50, calls)
+        assertEquals(2 + (4 + 4) + (12 + 50) + (12 + 60) + 10 + 50, calls)
+        assertContains(first.toJson(), "\"passes\":null")
         assertEquals(listOf(2, 10, 6, 2), runs.flatMap { it.adaptation }.map { it.classes })
         assertTrue(runs.all { it.parity.passed && it.peakMemoryMb >= it.memoryBeforeMb })
         Fixtures.written.apply { mkdirs() }.resolve("benchmark.json")
             .writeText(first.copy(runs = runs).toJson())
+    }
+
+    @Test
+    fun `the reference's tensors are found by name`(@TempDir folder: File) {
+        val manifest = Fixtures.executorch.manifest
+        val graphs = manifest.graphs.mapValues { (_, signature) ->
+            Signature(signature.inputs.reversed(), signature.outputs.reversed())
+        }
+        Fixtures.bundleFolder.copyRecursively(folder)
+        folder.resolve(Manifest.FILE_NAME)
+            .writeBytes(Manifest.schema.encodeJson(manifest.copy(UNSEALED, graphs = graphs)))
+        assertTrue(report(Onnx, 2, bundle = folder).runs.single().parity.passed)
     }
 
     @Test

@@ -2,6 +2,11 @@ package edgecase
 
 import edgecase.Fixtures.query
 import edgecase.executorch.ExecuTorch
+import edgecase.heads.unit
+import edgecase.storage.Tensor
+import edgecase.storage.TensorFile
+import edgecase.storage.UNSEALED
+import edgecase.storage.sha256
 import java.io.File
 import java.io.RandomAccessFile
 import kotlin.test.Test
@@ -9,6 +14,7 @@ import kotlin.test.assertContains
 import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
 import kotlin.test.assertFalse
+import kotlin.test.assertTrue
 import org.junit.jupiter.api.io.TempDir
 import org.junit.jupiter.params.ParameterizedTest
 import org.junit.jupiter.params.provider.ValueSource
@@ -76,12 +82,35 @@ class BundleFilesTest {
             val source = Fixtures.folder.resolve(variant.bundle)
             val format = Manifest.read(source).formatFor(engine.name, variant.precision)
             val copy = folder.resolve("$format")
-            for (path in format.files.map { it.path } + Manifest.FILE_NAME) {
+            val files = format.files + Manifest.read(source).neededFiles
+            for (path in files.map { it.path } + Manifest.FILE_NAME) {
                 source.resolve(path).copyTo(copy.resolve(path))
             }
             assertEquals(format, Fixtures.load(engine, copy).use { it.format })
             val unpacked = packed(copy).load(format, folder.resolve("$format again"), engine, 1)
             assertEquals(format, unpacked.use { it.format })
+        }
+    }
+
+    @Test
+    fun `the background is unpacked, checked, and used`(@TempDir copy: File) {
+        fun write(rows: List<FloatArray>) {
+            val data = TensorFile.encode("{}", mapOf("embeddings" to Tensor.of(rows)))
+            val file = BundleFile("rooms", data.size.toLong(), sha256 { update(data) })
+            val manifest = Fixtures.executorch.manifest.copy(UNSEALED, background = file)
+            folder.resolve(file.path).writeBytes(data)
+            folder.resolve(Manifest.FILE_NAME).writeBytes(Manifest.schema.encodeJson(manifest))
+        }
+        Fixtures.bundleFolder.copyRecursively(folder)
+        val usual = Fixtures.executorch.adapt(Fixtures.smallContext, passes = 1)
+        write(listOf(usual.embed(query).unit()))
+        val asRoom = packed(folder).load(Fixtures.executorch.format, copy, ExecuTorch, 1).answer()
+        assertTrue(asRoom.distance > usual.predict(query).distance)
+        copy.resolve("rooms").delete()
+        write(listOf(FloatArray(3)))
+        for ((bundle, problem) in listOf(copy to "rooms is missing", folder to "do not fit")) {
+            val error = assertFailsWith<DamagedFile> { Fixtures.load(ExecuTorch, bundle) }
+            assertContains(error.message, problem)
         }
     }
 

@@ -26,7 +26,7 @@ class BundleTest {
 
     @Test
     fun `photos fed one by one give the profile of the whole context`() {
-        for (passes in 1..3) {
+        for (passes in listOf(null, 1, 2, 3)) {
             val adaptation = bundle.startAdaptation(passes)
             for ((label, photo) in Context(photos, bundle.graphs.imageSize).photos) {
                 assertFailsWith<InvalidInput> { adaptation.add("stray", unreadable) }
@@ -56,6 +56,9 @@ class BundleTest {
         val steps = mutableListOf<Pair<Int, Int>>()
         bundle.adapt(photos, passes = 2) { _, done, all -> steps += done to all }
         assertEquals((1..total).map { it to total }, steps)
+        steps.clear()
+        bundle.adapt(mapOf("a" to List(20) { query })) { _, done, all -> steps += done to all }
+        assertEquals((1..32).map { it to 32 }, steps)
         assertFailsWith<IllegalStateException> { bundle.adapt(photos) { _, _, _ -> error("stop") } }
         assertFailsWith<InterruptedException> {
             bundle.adapt(photos) { _, done, _ ->

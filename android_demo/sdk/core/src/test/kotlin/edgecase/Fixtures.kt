@@ -22,7 +22,9 @@ internal object Fixtures {
         val file: String,
         val orientation: Int,
         val atSize: String,
+        val blank: Boolean,
         val label: String = "",
+        val twoPasses: Result? = null,
         val results: Map<HeadName, Result> = emptyMap()
     ) {
         /** At full size, and as stored. */
@@ -46,9 +48,20 @@ internal object Fixtures {
     )
 
     @Serializable
+    class Embeddings(
+        val name: String,
+        val file: String,
+        val priorSpread: Double,
+        val sample: List<Int>
+    )
+
+    @Serializable
     class Expected(
         val context: List<Picture>,
         val queries: List<Picture>,
+        val sample: List<Int>,
+        val views: IntArray,
+        val embedded: List<Embeddings>,
         val damaged: List<Damaged>,
         val extended: List<Extended>,
         val variants: List<Variant>

@@ -8,6 +8,7 @@ import edgecase.heads.minus
 import edgecase.heads.times
 import edgecase.heads.toDoubles
 import edgecase.heads.toFloats
+import kotlin.math.sqrt
 import kotlin.random.Random
 import kotlin.test.assertEquals
 import kotlin.test.assertTrue
@@ -36,25 +37,28 @@ class HeadsTest {
         val overall = embeddings.map { it.toDoubles() - mean(embeddings) }
         val within = members.mapIndexed { k, some -> some.map { it - examples.means[k] } }
 
-        fun score(k: Int, own: List<DoubleArray>, count: Double): Double {
-            val share = count / (count + 1)
-            val q = List(width) { i ->
-                DoubleArray(width) { j ->
-                    fun covariance(rows: List<DoubleArray>) =
-                        rows.sumOf { it[i] * it[j] } / rows.size
-                    share * covariance(own) + (1 - share) * covariance(overall) +
-                        if (i == j) 1 else 0
-                }
-            }
-            return -quadraticFormOfInverse(q, query - examples.means[k])
-        }
         val perClass = HeadName.MAHALANOBIS.fit(examples).scores(query)
-        val shared = HeadName.MAHALANOBIS_SHARED.fit(examples).scores(query)
-        val pooled = List(classes) { score(it, within.flatten(), owners.size.toDouble() / classes) }
-        for (k in 0 until classes) {
-            assertEquals(score(k, within[k], members[k].size.toDouble()), perClass[k], 1e-6)
-            assertEquals(pooled[k] - pooled[0], shared[k] - shared[0], 1e-3)
+        for ((k, own) in within.withIndex()) {
+            val share = own.size / (own.size + 1.0)
+            val q = identityPlus(own, share / own.size, overall, (1 - share) / overall.size)
+            assertEquals(-quadraticFormOfInverse(q, query - examples.means[k]), perClass[k], 1e-6)
         }
+
+        val counts = examples.counts
+        val means = examples.means.mapIndexed { k, mean ->
+            val variance = within[k].sumOf { it dot it } / maxOf(counts[k] - 1, 1)
+            val handicap = sqrt(0.6 * variance * (1.0 / counts.min() - 1.0 / counts[k]))
+            mean + FloatArray(classes) { if (it == k) handicap.toFloat() else 0f }
+        }
+        val q = identityPlus(
+            within.flatMap { own -> own.map { it.copyOf(width + classes) * sqrt(1.0 / own.size) } },
+            1.0 / classes,
+            means.map { it.toDoubles() - mean(means) },
+            1.0 / classes / (classes / counts.sumOf { 1.0 / it } + 1)
+        )
+        val dense = means.map { -quadraticFormOfInverse(q, query.copyOf(width + classes) - it) }
+        val shared = HeadName.MAHALANOBIS_SHARED.fit(examples).scores(query)
+        for (k in 0 until classes) assertEquals(dense[k] - dense[0], shared[k] - shared[0], 1e-3)
     }
 
     @Property(seed = "1")
@@ -65,7 +69,9 @@ class HeadsTest {
         val vector = FloatArray(3) { value.toFloat() }
         val examples = Examples(listOf(vector, vector), intArrayOf(0, 1), listOf(vector, vector))
         val defaults = Fixtures.executorch.manifest.defaults
-        val answer = Classifier.fit(listOf("a", "b"), examples, head, defaults).classify(vector)
+        val (blank, background) = listOf(false, false) to Background(emptyList())
+        val answer = Classifier.fit(listOf("a", "b"), examples, blank, head, defaults, background)
+            .classify(vector)
         assertTrue(answer.distance.isFinite())
         assertEquals(1.0, answer.scores.values.sum(), 1e-9)
         if (head != HeadName.LINEAR) assertEquals("a", answer.label)
@@ -79,6 +85,19 @@ class HeadsTest {
         val bundle = Fixtures.executorch
         val profile = bundle.adapt(labels.associateWith { listOf(Fixtures.query) }, passes = 1)
         assertEquals(labels, bundle.loadProfile(profile.toBytes()).labels)
+    }
+
+    /** `I + a AᵀA + b BᵀB`. */
+    private fun identityPlus(
+        rowsA: List<DoubleArray>,
+        a: Double,
+        rowsB: List<DoubleArray>,
+        b: Double
+    ) = rowsA.first().indices.map { i ->
+        DoubleArray(rowsA.first().size) { j ->
+            a * rowsA.sumOf { it[i] * it[j] } + b * rowsB.sumOf { it[i] * it[j] } +
+                if (i == j) 1 else 0
+        }
     }
 
     /** `xᵀ Q⁻¹ x`, by Gaussian elimination. */

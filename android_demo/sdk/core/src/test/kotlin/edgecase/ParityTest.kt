@@ -2,10 +2,16 @@ package edgecase
 
 import edgecase.Fixtures.expected
 import edgecase.executorch.ExecuTorch
+import edgecase.heads.Affine
+import edgecase.heads.Examples
+import edgecase.storage.Tensor
+import edgecase.storage.TensorFile
 import java.io.File
+import kotlin.math.abs
 import kotlin.test.Test
 import kotlin.test.assertContentEquals
 import kotlin.test.assertEquals
+import kotlin.test.assertTrue
 import org.junit.jupiter.api.Assertions.assertArrayEquals
 import org.junit.jupiter.api.io.TempDir
 import org.junit.jupiter.params.ParameterizedTest
@@ -23,6 +29,7 @@ class ParityTest {
         val size = bundle.manifest.preprocessing.size
         for (picture in pictures) {
             assertContentEquals(picture.small.atSize(size).rgb, picture.photo.atSize(size).rgb)
+            assertEquals(picture.blank, picture.small.atSize(size).isBlank(), picture.file)
         }
     }
 
@@ -45,6 +52,53 @@ class ParityTest {
         val profile = bundle.adapt(Fixtures.smallContext, head = head)
         assertAnswers(profile)
         profile.save(Fixtures.written.resolve("$head.profile"))
+    }
+
+    @Test
+    fun `two passes give Python's gammas and answers`() {
+        val profile = bundle.adapt(Fixtures.smallContext, passes = 2)
+        val python = bundle.loadProfile(Fixtures.folder.resolve("profiles/two-passes.profile"))
+        assertArrayEquals(python.gammas, profile.gammas, 1e-3f)
+        assertAnswers(profile, result = { it.twoPasses!! })
+        profile.save(Fixtures.written.resolve("two-passes.profile"))
+    }
+
+    @Test
+    fun `the sample and the views are Python's`() {
+        val file = TensorFile(bundle.adapt(Fixtures.smallContext).toBytes())
+        assertEquals(expected.sample, chooseSample(file["classes"]!!.ints()))
+        assertContentEquals(expected.views, file["views"]!!.ints())
+    }
+
+    @Test
+    fun `large and uneven contexts fit as in Python`() {
+        assertTrue(expected.embedded.isNotEmpty())
+        for (case in expected.embedded) {
+            val python = TensorFile(Fixtures.folder.resolve(case.file).readBytes())
+            val photos = Examples(python["embeddings"]!!.rows(), python["classes"]!!.ints())
+            val ours = Classifier.fit(
+                photos.means.indices.map(Int::toString),
+                photos,
+                python["blank"]!!.ints().map { it == 1 },
+                HeadName.MAHALANOBIS_SHARED,
+                bundle.manifest.defaults.copy(unknown = UnknownSettings(case.priorSpread)),
+                Background(python["rooms"]?.rows().orEmpty())
+            )
+            assertEquals(case.sample, chooseSample(photos.classes), case.name)
+            assertContentEquals(python["views"]!!.ints(), ours.views, case.name)
+            val head = ours.head as Affine
+            mapOf(
+                "class_means" to Tensor.of(ours.examples.means),
+                "directions" to Tensor.of(ours.boundary.directions),
+                "radii" to Tensor.of(ours.boundary.radii),
+                "head_weight" to Tensor.of(head.weight),
+                "head_bias" to Tensor.of(head.bias)
+            ).forEach { (name, found) ->
+                val wanted = python[name]!!.floats()
+                val tolerance = 1e-4f * maxOf(1f, wanted.maxOf(::abs))
+                assertArrayEquals(wanted, found.floats(), tolerance, "$name of ${case.name}")
+            }
+        }
     }
 
     @Test
@@ -75,7 +129,10 @@ class ParityTest {
             Bundle.load(folder, Fixtures.engine(python.engine), 1, python.precision).use {
                 val profile = it.adapt(Fixtures.smallContext)
                 assertArrayEquals(python.gammas, profile.gammas, 5e-3f, note)
-                assertEquals(python.distance, profile.predict(Fixtures.query).distance, 5e-3, note)
+                // ONNX Runtime 1.29's embeddings can be 1% from those of 1.32, which Python runs.
+                val tolerance = if (python.engine == "onnx") 2e-2 else 5e-3
+                val distance = profile.predict(Fixtures.query).distance
+                assertEquals(python.distance, distance, tolerance, note)
             }
         }
     }
@@ -97,9 +154,13 @@ class ParityTest {
         assertEquals(bundle.format.exporter["executorch"], ExecuTorch.version)
     }
 
-    private fun assertAnswers(profile: Profile, photo: (Fixtures.Picture) -> Photo = { it.small }) {
+    private fun assertAnswers(
+        profile: Profile,
+        result: (Fixtures.Picture) -> Fixtures.Result = { it.results.getValue(profile.head) },
+        photo: (Fixtures.Picture) -> Photo = { it.small }
+    ) {
         for (query in expected.queries) {
-            val python = query.results.getValue(profile.head)
+            val python = result(query)
             val ours = profile.predict(photo(query))
             assertEquals(python.label to python.known, ours.label to ours.known, query.file)
             assertEquals(python.distance, ours.distance, 1e-3, query.file)

@@ -55,7 +55,7 @@ class InputTest {
             val library = Library(File(context.noBackupFilesDir, "things"), bundle)
             library.add("keys", uris.map { it.asPhoto(context) })
             library.add("mug", others.map { it.asPhoto() })
-            assertEquals("keys" to true, library.predict(keys[0].asPhoto()).run { label to known })
+            assertEquals("keys", library.predict(keys[0].asPhoto()).knownLabel)
             assertTrue(library.photos("keys").first().toBitmap().sameAs(keys[0]))
         }
     }

@@ -1,68 +1,60 @@
 package edgecase
 
 /**
- * An adaptation that is fed photos as they are taken. Each gets its first pass at once, so that
- * [finish] has one pass less to run. [Bundle.startAdaptation] makes one.
+ * An adaptation that is fed photos as they are taken. [Bundle.startAdaptation] makes one.
+ *
+ * With a number of passes, each photo gets its first at once, so that [finish] has one less to run.
  */
 public class Adaptation internal constructor(
     private val graphs: Graphs,
-    private val passes: Int,
+    private val background: Background,
+    passes: Int?,
     private val head: HeadName,
     private val strength: Double
 ) {
     init {
-        checkRange("passes", passes, 1..Limits.PASSES)
+        passes?.let { checkRange("passes", it, 1..Limits.PASSES) }
         checkRange("strength", strength, 0.0..1.0)
     }
 
-    private val firstPass = Pass(graphs, strength)
+    private val passes = graphs.manifest.defaults.passesFor(passes)
+    private val firstPass = this.passes?.let { Pass(graphs, strength) }
     private val photos = HashMap<String, MutableList<Photo>>()
 
     /**
-     * Runs the first pass on [photo]. If this throws, the photo is left out and nothing is lost.
+     * Takes in [photo]. If this throws, the photo is left out and nothing is lost.
      *
      * [Pixels] are copied at the model's size, so their buffer is free on return. Any other photo
-     * is read again for each later pass.
+     * is read again by [finish].
      */
     @Synchronized
     public fun add(label: String, photo: Photo) {
         val held = Labels.find(photos.keys, label)
         if (held == null) Limits.enforce("The context", photos.size + 1, "classes", Limits.CLASSES)
         Limits.enforce("The context", photos.values.sumOf { it.size } + 1, "photos", Limits.PHOTOS)
-        val kept = if (photo is Pixels) photo.atSize(graphs.imageSize) else photo
-        firstPass.add(held ?: label, kept)
-        photos.getOrPut(held ?: label, ::ArrayList) += kept
+        val square = photo.atSize(graphs.imageSize)
+        firstPass?.add(held ?: label, square)
+        photos.getOrPut(held ?: label, ::ArrayList) += if (photo is Pixels) square else photo
     }
 
-    /** Runs the other passes and fits the head. More photos may follow, and another finish. */
+    /** Runs what is left and fits the head. More photos may follow, and another finish. */
     @Synchronized
     @JvmOverloads
     public fun finish(progress: Progress = Progress.SILENT): Profile =
-        complete(Context(photos, graphs.imageSize), firstPass, passes - 1, progress)
+        complete(Context(photos, graphs.imageSize), progress, firstPass)
 
-    /** All the passes over a context that is known from the start. */
-    internal fun runAll(context: Context, progress: Progress): Profile =
-        complete(context, null, passes, progress)
-
-    private fun complete(context: Context, after: Pass?, left: Int, progress: Progress): Profile {
-        var latest = after
-        var done = 0
-        repeat(left) {
-            val pass = latest?.next() ?: Pass(graphs, strength)
-            for ((label, photo) in context.photos) {
-                pass.add(label, photo)
-                progress.report("Adapting", ++done, left * context.photos.size)
-            }
-            latest = pass
+    /** All the work on [context], but for a [first] pass that has been run. */
+    internal fun complete(context: Context, progress: Progress, first: Pass? = null): Profile {
+        val embedded = when (passes) {
+            null -> adaptOnSample(graphs, context, strength, progress)
+            else -> adaptInPasses(graphs, context, passes, strength, progress, first)
         }
-        return fit(context.labels, checkNotNull(latest))
-    }
-
-    private fun fit(labels: List<String>, pass: Pass): Profile {
         val manifest = graphs.manifest
-        val classifier = Classifier.fit(labels, pass.examples(labels), head, manifest.defaults)
+        val classifier = with(embedded) {
+            Classifier.fit(context.labels, examples, blank, head, manifest.defaults, background)
+        }
         stopIfInterrupted()
-        val data = ProfileData(manifest.model.identity, passes, strength, pass.gammas, classifier)
-        return Profile(graphs, data)
+        val identity = manifest.model.identity
+        return Profile(graphs, ProfileData(identity, passes, strength, embedded.gammas, classifier))
     }
 }

@@ -1,6 +1,30 @@
 package edgecase
 
 import edgecase.heads.Examples
+import edgecase.heads.toFloats
+
+/** Runs [passes] passes, but for a [first] that has been run. Photos are read anew in each. */
+internal fun adaptInPasses(
+    graphs: Graphs,
+    context: Context,
+    passes: Int,
+    strength: Double,
+    progress: Progress,
+    first: Pass?
+): Embedded {
+    val left = if (first == null) passes else passes - 1
+    var latest = first
+    var done = 0
+    repeat(left) {
+        val pass = latest?.next() ?: Pass(graphs, strength)
+        for ((label, photo) in context.photos) {
+            pass.add(label, photo.atSize(graphs.imageSize))
+            progress.report("Adapting", ++done, left * context.photos.size)
+        }
+        latest = pass
+    }
+    return checkNotNull(latest).result(context.labels)
+}
 
 /**
  * One pass over a context, a photo at a time.
@@ -19,19 +43,19 @@ internal class Pass(
     private val running = DoubleArray(graphs.manifest.statisticsSize)
     private val means = HashMap<String, ClassMean>()
     private val embedded = ArrayList<Pair<String, FloatArray>>()
+    private val blank = ArrayList<Boolean>()
 
     /** Those of the latest photo. */
-    lateinit var gammas: FloatArray
-        private set
+    private lateinit var gammas: FloatArray
 
     /** If this throws, the pass is as it was. */
-    fun add(label: String, photo: Photo) {
+    fun add(label: String, photo: Square) {
         val position = embedded.size + 1
         val mean = means[label] ?: ClassMean(FloatArray(graphs.manifest.embeddingSize), 0)
         val (generated, photoMeans, classMean, embedding) = graphs.run(
             GraphName.CONTEXT,
             photo,
-            settled ?: siteMeans(),
+            settled ?: running.toFloats(),
             mean.values,
             floatArrayOf(if (settled == null) 1f / position else 0f),
             floatArrayOf(1f / (mean.photos + 1)),
@@ -40,19 +64,19 @@ internal class Pass(
         for (i in running.indices) running[i] += (photoMeans[i] - running[i]) / position
         means[label] = ClassMean(classMean, mean.photos + 1)
         embedded += label to embedding
+        blank += photo.isBlank()
         gammas = generated
     }
 
-    fun next() = Pass(graphs, strength, siteMeans())
+    fun next() = Pass(graphs, strength, running.toFloats())
 
-    fun examples(labels: List<String>): Examples {
+    fun result(labels: List<String>): Embedded {
         val classes = labels.withIndex().associate { it.value to it.index }
-        return Examples(
+        val examples = Examples(
             embedded.map { it.second },
             embedded.map { classes.getValue(it.first) }.toIntArray(),
             labels.map { means.getValue(it).values }
         )
+        return Embedded(gammas, examples, blank)
     }
-
-    private fun siteMeans() = FloatArray(running.size) { running[it].toFloat() }
 }

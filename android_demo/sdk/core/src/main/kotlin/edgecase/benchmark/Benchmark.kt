@@ -50,7 +50,7 @@ public class Benchmark(
                 model.identity,
                 model.backbone,
                 preprocessing.size,
-                defaults.passes,
+                defaults.passesFor(null),
                 defaults.head
             )
         }

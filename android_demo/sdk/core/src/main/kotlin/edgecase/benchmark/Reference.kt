@@ -8,7 +8,6 @@ import edgecase.TensorInfo
 import edgecase.storage.Tensor
 import edgecase.storage.TensorFile
 import edgecase.storage.damageErrors
-import java.io.ByteArrayOutputStream
 import java.io.File
 import kotlin.math.abs
 
@@ -17,10 +16,7 @@ internal class Reference(folder: File, manifest: Manifest) {
     private class Call(val vectors: List<FloatArray>, val outputs: List<FloatArray>)
 
     private val file = folder.resolve(manifest.reference.path)
-    private val tensors = damageErrors(file) {
-        val data = ByteArrayOutputStream().also { manifest.reference.copy(folder, it) }
-        TensorFile(data.toByteArray())
-    }
+    private val tensors = damageErrors(file) { TensorFile(manifest.reference.read(folder)) }
     private val image = manifest.preprocessing.size.let { size ->
         Square(size, tensor("image", Tensor.Dtype.U8, 3 * size * size, Tensor::bytes))
     }
@@ -50,7 +46,7 @@ internal class Reference(folder: File, manifest: Manifest) {
 
     private fun <T> tensor(name: String, dtype: Tensor.Dtype, size: Int, read: (Tensor) -> T) =
         damageErrors(file) {
-            val found = tensors.tensors { it == name }[name]
+            val found = tensors[name]
             require(
                 found != null && found.dtype == dtype && found.byteCount == size * dtype.bytes
             ) {

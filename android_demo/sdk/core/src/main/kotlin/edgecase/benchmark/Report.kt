@@ -34,12 +34,13 @@ public data class Device(
     val cores: Int
 )
 
+/** [passes] is null where the gammas came from a sample. */
 @Serializable
 public data class MeasuredModel(
     val identity: String,
     val backbone: String,
     val size: Int,
-    val passes: Int,
+    val passes: Int?,
     val head: HeadName
 )
 

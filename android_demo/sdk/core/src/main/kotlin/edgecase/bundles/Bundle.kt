@@ -13,32 +13,35 @@ public class Bundle private constructor(
     public val manifest: Manifest,
     public val format: Format,
     public val threads: Int,
-    internal val graphs: Graphs
+    internal val graphs: Graphs,
+    internal val background: Background
 ) : Closeable {
     /**
      * Learns each label's [photos], in the memory of one inference.
      *
-     * More [passes] come closer to whole-batch CaSE. A [strength] of 0 is the frozen backbone.
-     * A collection's photos are read in each pass. Those of any other iterable are copied at the
-     * model's size as they come, so it may reuse its buffer.
+     * The gammas come from a sample of the photos or, with [passes], from that many passes over all,
+     * which converge on whole-batch CaSE. A [strength] of 0 is the frozen backbone.
+     *
+     * A collection's photos are read when they are needed. Those of any other iterable are copied
+     * at the model's size as they come, so it may reuse its buffer.
      */
     @JvmOverloads
     public fun adapt(
         photos: Map<String, Iterable<Photo>>,
-        passes: Int = manifest.defaults.passes,
+        passes: Int? = null,
         head: HeadName = manifest.defaults.head,
         strength: Double = manifest.defaults.strength,
         progress: Progress = Progress.SILENT
     ): Profile = startAdaptation(passes, head, strength)
-        .runAll(Context(photos, graphs.imageSize), progress)
+        .complete(Context(photos, graphs.imageSize), progress)
 
     /** As [adapt], for photos that are still being taken. */
     @JvmOverloads
     public fun startAdaptation(
-        passes: Int = manifest.defaults.passes,
+        passes: Int? = null,
         head: HeadName = manifest.defaults.head,
         strength: Double = manifest.defaults.strength
-    ): Adaptation = Adaptation(graphs, passes, head, strength)
+    ): Adaptation = Adaptation(graphs, background, passes, head, strength)
 
     /** Reads a profile that this model made, on any engine or device. */
     public fun loadProfile(file: File): Profile = Profile(graphs, ProfileFile.read(file, manifest))
@@ -75,7 +78,9 @@ public class Bundle private constructor(
             checkRange("threads", threads, 1..Limits.THREADS)
             val manifest = Manifest.read(folder)
             val format = manifest.formatIn(folder, engine.name, precision)
-            return withPrivateCopy(folder, format) { start(it, manifest, format, engine, threads) }
+            return withPrivateCopy(folder, format) {
+                start(it, manifest, format, engine, threads, Background.read(folder, manifest))
+            }
         }
 
         /** The files in [folder] must have been checked: a damaged one can crash a runtime. */
@@ -84,12 +89,13 @@ public class Bundle private constructor(
             manifest: Manifest,
             format: Format,
             engine: Engine,
-            threads: Int
+            threads: Int,
+            background: Background
         ): Bundle {
             val session = engineErrors("load the $format model") {
                 engine.start(folder, format, manifest.graphs, threads)
             }
-            return Bundle(manifest, format, threads, Graphs(session, manifest))
+            return Bundle(manifest, format, threads, Graphs(session, manifest), background)
         }
     }
 }

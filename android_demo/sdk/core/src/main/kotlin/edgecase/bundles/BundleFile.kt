@@ -2,6 +2,7 @@ package edgecase
 
 import edgecase.storage.requireSha256
 import edgecase.storage.sha256
+import java.io.ByteArrayOutputStream
 import java.io.File
 import java.io.InputStream
 import java.io.OutputStream
@@ -21,6 +22,10 @@ public data class BundleFile(val path: String, val bytes: Long, val sha256: Stri
     } catch (_: DamagedFile) {
         false
     }
+
+    /** The checked bytes of this file of the bundle in [folder]. */
+    internal fun read(folder: File): ByteArray =
+        ByteArrayOutputStream().also { copy(folder, it) }.toByteArray()
 
     /** Copies this file of the bundle in [folder], and refuses it unless it is as exported. */
     internal fun copy(folder: File, target: OutputStream?) {

@@ -17,7 +17,8 @@ public data class Manifest(
     @Serializable(KnownGraphs::class) val graphs: Map<GraphName, Signature>,
     val defaults: Defaults,
     @Serializable(KnownFormats::class) val formats: List<Format>,
-    val reference: BundleFile
+    val reference: BundleFile,
+    val background: BundleFile? = null
 ) : Sealed {
     init {
         require(graphs.size == GraphName.entries.size) { "a graph is missing" }
@@ -30,6 +31,9 @@ public data class Manifest(
             }
         }
     }
+
+    /** What a copy of the bundle must have, besides a format's files. */
+    internal val neededFiles: List<BundleFile> get() = listOfNotNull(background)
 
     internal val gammaSize: Int get() = contextOutputSize("gammas")
     internal val statisticsSize: Int get() = contextOutputSize("photo_means")

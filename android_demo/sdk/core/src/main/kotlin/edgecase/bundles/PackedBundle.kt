@@ -38,7 +38,14 @@ public class PackedBundle(private val name: String, private val open: (String) -
         } catch (_: StorageError) {
             // A full disk has no room for a private copy, and an app must still start, to remove
             // objects. These files were just checked, and we only ever replace them by renaming.
-            Bundle.start(folder, manifest, format, engine, threads)
+            Bundle.start(
+                folder,
+                manifest,
+                format,
+                engine,
+                threads,
+                Background.read(folder, manifest)
+            )
         }
     }
 
@@ -46,7 +53,8 @@ public class PackedBundle(private val name: String, private val open: (String) -
         Disk().createFolder(folder)
         return FolderLock.take(folder).use {
             folder.walk().filter { PARTIAL.matches(it.name) }.forEach(File::delete)
-            for (file in format.files + listOf(manifest.reference).filter(::holds)) {
+            val optional = listOf(manifest.reference).filter(::holds)
+            for (file in format.files + manifest.neededFiles + optional) {
                 if (!file.isWholeIn(folder)) copy(file, folder)
             }
             val copy = folder.resolve(Manifest.FILE_NAME)

@@ -27,7 +27,11 @@ public enum class HeadName {
     override fun toString(): String = serializer().descriptor.getElementName(ordinal)
 }
 
-/** How a model adapts unless the caller says otherwise. */
+/**
+ * How a model adapts unless the caller says otherwise.
+ *
+ * @property passes 1 marks an adapter that ignores the context.
+ */
 @Serializable
 public data class Defaults(
     val head: HeadName,
@@ -41,21 +45,19 @@ public data class Defaults(
             "a default is out of range"
         }
     }
+
+    /** The passes to run when the caller [asked] for these, or null for a sample. */
+    internal fun passesFor(asked: Int?): Int? = asked ?: passes.takeIf { it == 1 }
 }
 
-/** The constants of the rule that tells known from unknown. */
+/**
+ * What the rule that tells known from unknown takes from the model.
+ *
+ * @property priorSpread the cosine distance between two photos of a class that has no neighbour.
+ */
 @Serializable
-public data class UnknownSettings(
-    val priorSpread: Double,
-    val priorWeight: Double,
-    val pooledWeight: Double,
-    val margin: Double,
-    val offset: Double
-) {
+public data class UnknownSettings(val priorSpread: Double) {
     init {
-        val smallest = minOf(priorSpread, priorWeight, pooledWeight, offset)
-        require(smallest > 0 && priorSpread < 1 && margin >= 0) {
-            "a constant for unknown objects is out of range"
-        }
+        require(priorSpread > 0 && priorSpread < 1) { "its prior spread is out of range" }
     }
 }

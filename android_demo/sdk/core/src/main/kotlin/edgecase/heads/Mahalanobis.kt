@@ -6,21 +6,42 @@ import kotlin.math.sqrt
 // -(x - μₖ)ᵀ Qₖ⁻¹ (x - μₖ), with Qₖ = I + (nₖ Σₖ + Σ) / (nₖ + 1). A dense Qₖ is 13 MB at D = 1280,
 // so these work with the N embeddings instead. That subtracts large numbers, hence doubles.
 
-/** One Q for all classes. The query's own term is the same for each, so the scores leave it out. */
+/** The share of the smallest class's noise that the others are given. */
+private const val HANDICAP = 0.6
+
+/**
+ * One Q for all classes, in which each has the same weight, whatever its size. The query's own term
+ * is the same for each, so the scores leave it out.
+ */
 internal fun fitShared(examples: Examples): Affine = with(examples) {
-    val total = embeddings.size.toDouble()
-    val centres = means.map(FloatArray::toDoubles)
-    val centre = DoubleArray(centres.first().size)
-    centres.forEachIndexed { k, mean -> centre.add(mean, counts[k] / total) }
-    val within = embeddings.mapIndexed { i, embedding -> embedding - means[classes[i]] }
-    val between = centres.mapIndexed { k, mean ->
-        (mean - centre) * sqrt(counts[k] / (total / means.size + 1))
+    val centres = handicappedMeans(examples)
+    val width = centres.first().size
+    val centre = DoubleArray(width).apply { centres.forEach { add(it, 1.0 / centres.size) } }
+    val harmonicCount = counts.size / counts.sumOf { 1.0 / it }
+    val within = embeddings.mapIndexed { i, embedding ->
+        (embedding - means[classes[i]]).copyOf(width) * sqrt(1.0 / counts[classes[i]])
     }
-    val solved = centres.map(Scatter(within + between).solver(1 / total))
+    val between = centres.map { (it - centre) * sqrt(1 / (harmonicCount + 1)) }
+    val solved = centres.map(Scatter(within + between).solver(1.0 / centres.size))
     Affine(
-        solved.map { (it * 2.0).toFloats() },
+        solved.map { (it.copyOf(means.first().size) * 2.0).toFloats() },
         FloatArray(means.size) { -(solved[it] dot centres[it]).toFloat() }
     )
+}
+
+/**
+ * The mean of a few photos is noisy, and so lies far from every query: a large class would take the
+ * small ones' queries. Its mean is therefore moved as far, along an axis of its own.
+ */
+private fun handicappedMeans(examples: Examples): List<DoubleArray> = with(examples) {
+    val noise = means.mapIndexed { k, mean ->
+        val scatter = members(k).sumOf { member -> (member - mean).let { it dot it } }
+        HANDICAP * scatter / maxOf(counts[k] - 1, 1) * (1.0 / counts.min() - 1.0 / counts[k])
+    }
+    val moved = means.indices.filter { noise[it] > 0 }
+    means.mapIndexed { k, mean ->
+        mean.toDoubles() + moved.map { if (it == k) sqrt(noise[k]) else 0.0 }
+    }
 }
 
 /**

@@ -32,12 +32,23 @@ internal fun FloatArray.toDoubles() = DoubleArray(size) { this[it].toDouble() }
 
 internal fun DoubleArray.toFloats() = FloatArray(size) { this[it].toFloat() }
 
-/** Never zero, so that it can divide. */
-internal fun FloatArray.length(): Double = maxOf(sqrt(this dot this), 1e-12)
+/** A shorter length counts as this, so that it can divide. */
+internal const val SHORTEST = 1e-12
+
+internal fun FloatArray.length(): Double = maxOf(sqrt(this dot this), SHORTEST)
+
+internal fun DoubleArray.length(): Double = maxOf(sqrt(this dot this), SHORTEST)
+
+/** At length 1. Zero stays zero. */
+internal fun FloatArray.unit(): FloatArray = (toDoubles() * (1 / length())).toFloats()
 
 internal fun mean(vectors: List<FloatArray>) = DoubleArray(vectors.first().size).apply {
     for (vector in vectors) add(vector.toDoubles(), 1.0 / vectors.size)
 }
+
+/** The mean of the vectors in each of the [groups] from 0 up, none of which is empty. */
+internal fun groupMeans(vectors: List<FloatArray>, groups: IntArray): List<FloatArray> =
+    members(groups).map { mean(vectors.slice(it)).toFloats() }
 
 internal fun softmax(logits: DoubleArray): DoubleArray {
     val largest = logits.max()

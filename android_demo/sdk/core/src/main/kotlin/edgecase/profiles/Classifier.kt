@@ -1,32 +1,37 @@
 package edgecase
 
-import edgecase.heads.Cosine
+import edgecase.heads.Boundary
 import edgecase.heads.Examples
+import edgecase.heads.FARTHEST
 import edgecase.heads.Head
-import edgecase.heads.classRadii
+import edgecase.heads.Views
 import edgecase.heads.fit
 import edgecase.heads.logitScale
 import edgecase.heads.softmax
 
-/** A fitted head, and the radii that tell known from unknown. */
+/**
+ * A fitted head, and the boundary that tells known from unknown.
+ *
+ * @property examples each photo, with the class means that were fitted on.
+ * @property views which view each photo shows.
+ */
 internal class Classifier(
     val labels: List<String>,
     val examples: Examples,
+    val views: IntArray,
     val headName: HeadName,
     val head: Head,
     val logitScale: Double,
-    val radii: FloatArray
+    val boundary: Boundary
 ) {
-    private val cosine = Cosine(examples)
-
     /** A tie goes to the first label. */
-    fun classify(embedding: FloatArray): Prediction {
+    fun classify(embedding: FloatArray, blank: Boolean = false): Prediction {
         val scores = head.scores(embedding)
+        val k = scores.indices.maxBy(scores::get)
         val probabilities = softmax(DoubleArray(scores.size) { logitScale * scores[it] })
-        val cosines = cosine.scores(embedding)
-        val distance = maxOf(0.0, labels.indices.minOf { (1 - cosines[it]) / radii[it] })
+        val distance = if (blank) FARTHEST / boundary.radii[k] else boundary.distance(embedding, k)
         return Prediction(
-            label = labels[scores.indices.maxBy(scores::get)],
+            label = labels[k],
             known = distance <= 1,
             distance = distance,
             scores = labels.zip(probabilities.asList()).toMap()
@@ -34,14 +39,26 @@ internal class Classifier(
     }
 
     companion object {
-        fun fit(labels: List<String>, examples: Examples, head: HeadName, defaults: Defaults) =
-            Classifier(
+        /** Fits [head] on the views that the [photos] show. */
+        fun fit(
+            labels: List<String>,
+            photos: Examples,
+            blank: List<Boolean>,
+            head: HeadName,
+            defaults: Defaults,
+            background: Background
+        ): Classifier {
+            val views = Views.group(photos, blank)
+            val distinct = Views.merged(photos, views)
+            return Classifier(
                 labels,
-                examples,
+                Examples(photos.embeddings, photos.classes, distinct.means),
+                views,
                 head,
-                head.fit(examples),
+                head.fit(distinct),
                 head.logitScale(defaults),
-                classRadii(examples, defaults.unknown)
+                Boundary.fit(distinct, background.embeddings, defaults.unknown)
             )
+        }
     }
 }

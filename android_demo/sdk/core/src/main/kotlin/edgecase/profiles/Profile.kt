@@ -25,7 +25,10 @@ public class Profile internal constructor(
         graphs.run(GraphName.INFERENCE, photo, data.gammas).single()
 
     /** Which of the classes [photo] shows, if any. */
-    public fun predict(photo: Photo): Prediction = data.classifier.classify(embed(photo))
+    public fun predict(photo: Photo): Prediction {
+        val square = photo.atSize(graphs.imageSize)
+        return data.classifier.classify(embed(square), square.isBlank())
+    }
 
     /** The file that [save] writes. */
     public fun toBytes(): ByteArray = ProfileFile.encode(data)

@@ -1,9 +1,12 @@
 package edgecase
 
 import edgecase.heads.Affine
+import edgecase.heads.Boundary
 import edgecase.heads.Examples
+import edgecase.heads.Views
 import edgecase.heads.fit
 import edgecase.heads.isAffine
+import edgecase.heads.unit
 import edgecase.storage.Schema
 import edgecase.storage.Sealed
 import edgecase.storage.Tensor
@@ -16,10 +19,10 @@ import edgecase.storage.seal
 import java.io.File
 import kotlinx.serialization.Serializable
 
-/** All that a profile holds. There are no pixels and no paths. */
+/** All that a profile holds: no pixels and no paths. [passes] is null for a sample. */
 internal class ProfileData(
     val model: String,
-    val passes: Int,
+    val passes: Int?,
     val strength: Double,
     val gammas: FloatArray,
     val classifier: Classifier
@@ -37,18 +40,19 @@ internal object ProfileFile {
         val labels: List<String>,
         val head: HeadName,
         val logitScale: Double,
-        val passes: Int,
+        val passes: Int?,
         val strength: Double
     ) : Sealed {
         init {
             requireSha256(model)
             require(labels.isNotEmpty()) { "it has no labels" }
-            require(logitScale > 0 && passes >= 1 && strength in 0.0..1.0) {
+            require(logitScale > 0 && (passes ?: 1) >= 1 && strength in 0.0..1.0) {
                 "a setting is out of range"
             }
         }
     }
 
+    private val INDICES = setOf("classes", "views")
     private val schema = Schema("profile", 2, Header.serializer(), Limits.PROFILE_BYTES)
 
     fun encode(profile: ProfileData): ByteArray = with(profile.classifier) {
@@ -69,7 +73,9 @@ internal object ProfileFile {
             "embeddings" to Tensor.of(examples.embeddings),
             "classes" to Tensor.of(examples.classes),
             "class_means" to Tensor.of(examples.means),
-            "radii" to Tensor.of(radii)
+            "views" to Tensor.of(views),
+            "directions" to Tensor.of(boundary.directions),
+            "radii" to Tensor.of(boundary.radii)
         )
         if (head is Affine) {
             tensors["head_weight"] = Tensor.of(head.weight)
@@ -116,7 +122,7 @@ internal object ProfileFile {
         manifest: Manifest
     ): Map<String, Tensor> {
         val classes = header.labels.size
-        val photos = file.tensors { it == "classes" }["classes"]?.shape?.firstOrNull() ?: 0
+        val photos = file["classes"]?.shape?.firstOrNull() ?: 0
         Limits.enforce("The profile", photos, "photos", Limits.PHOTOS)
         val shapes = mutableMapOf(
             "gammas" to listOf(manifest.gammaSize),
@@ -125,6 +131,10 @@ internal object ProfileFile {
             "class_means" to listOf(classes, manifest.embeddingSize),
             "radii" to listOf(classes)
         )
+        if (header.formatVersion > 1) {
+            shapes["views"] = listOf(photos)
+            shapes["directions"] = listOf(classes, manifest.embeddingSize)
+        }
         if (header.head.isAffine) {
             shapes["head_weight"] = listOf(classes, manifest.embeddingSize)
             shapes["head_bias"] = listOf(classes)
@@ -132,7 +142,7 @@ internal object ProfileFile {
         val tensors = file.tensors(shapes::containsKey)
         require(tensors.keys == shapes.keys) { "it lacks ${shapes.keys - tensors.keys}" }
         return tensors.onEach { (name, tensor) ->
-            val dtype = if (name == "classes") Tensor.Dtype.I32 else Tensor.Dtype.F32
+            val dtype = if (name in INDICES) Tensor.Dtype.I32 else Tensor.Dtype.F32
             require(tensor.dtype == dtype && tensor.shape == shapes[name]) {
                 "its '$name' is not $dtype of shape ${shapes[name]}"
             }
@@ -148,11 +158,16 @@ internal object ProfileFile {
         require(classes.toSet() == labels.indices.toSet()) { "its classes do not match its labels" }
         require(radii.all { it > 0 }) { "its radii are not all positive" }
         val examples = Examples(rows("embeddings"), classes, rows("class_means"))
+        // In version 1 each photo is a view, and a class's direction is that of its mean.
+        val views = tensors["views"]?.ints() ?: IntArray(classes.size) { it }
+        val directions = tensors["directions"]?.rows() ?: examples.means.map { it.unit() }
+        require(Views.fitClasses(views, classes)) { "its views do not match its classes" }
         val head = if (header.head.isAffine) {
             Affine(rows("head_weight"), tensors.getValue("head_bias").floats())
         } else {
-            header.head.fit(examples)
+            header.head.fit(Views.merged(examples, views))
         }
-        return Classifier(labels, examples, header.head, head, header.logitScale, radii)
+        val boundary = Boundary(directions, radii)
+        return Classifier(labels, examples, views, header.head, head, header.logitScale, boundary)
     }
 }

@@ -19,7 +19,7 @@ internal class Tensor(val dtype: Dtype, val shape: List<Int>, private val data: 
 
     fun rows(count: Int = shape.first()): List<FloatArray> {
         val floats = buffer().asFloatBuffer()
-        val length = floats.remaining() / count
+        val length = floats.remaining() / maxOf(count, 1)
         return List(count) { FloatArray(length).also(floats::get) }.onEach { row ->
             require(row.all(Float::isFinite)) { "it holds values that are not finite" }
         }

@@ -32,6 +32,8 @@ internal class TensorFile(private val data: ByteArray) {
     /** Our JSON record, which can be had even if the tensors are cut short. */
     val record: String? get() = header[METADATA]?.edgeCase
 
+    operator fun get(name: String): Tensor? = tensors { it == name }[name]
+
     /** Those of [wanted] that the file has. Of any others, only the place is looked at. */
     fun tensors(wanted: (String) -> Boolean): Map<String, Tensor> {
         val places = (header - METADATA).mapValues { (name, entry) ->
@@ -53,7 +55,7 @@ internal class TensorFile(private val data: ByteArray) {
         val entry = header.getValue(name)
         val dtype = Tensor.Dtype.entries.find { it.name == entry.dtype }
         val shape = entry.shape
-        require(dtype != null && shape != null && shape.all { it > 0 }) {
+        require(dtype != null && shape != null && shape.all { it >= 0 }) {
             "'$name' has no usable type and shape"
         }
         // In floating point, where a huge shape cannot wrap around.
