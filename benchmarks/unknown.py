@@ -49,7 +49,8 @@ def _held_still(photo: Photo, frames: int, rng: Rng) -> list[Photo]:
         box = (left, top, left + side, top + side)
         moved = np.asarray(Image.fromarray(padded).resize((side, side), box=box))
         noisy = moved * rng.uniform(0.97, 1.03) + rng.normal(0, 1.5, moved.shape)
-        return noisy.clip(0, 255).astype(np.uint8)
+        pixels: Pixels = noisy.clip(0, 255).astype(np.uint8)
+        return pixels
 
     return [frame() for _ in range(frames)]
 

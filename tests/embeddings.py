@@ -46,6 +46,14 @@ def embedded(counts, size, *, seed=0, rooms=3, copies=0, blank=()):
     )
 
 
+def cosine_distance(a, b):
+    return 1 - a @ b / np.sqrt((a @ a) * (b @ b))
+
+
+def mean_distance(some, others):
+    return np.mean([cosine_distance(a, b) for a in some for b in others])
+
+
 CONTEXTS = {
     "one photo": embedded([1], 24),
     "a lone class": embedded([4], 24, copies=3),

@@ -108,7 +108,10 @@ def plain(blocks=None, create=timm.models.MobileNetV3, activation=nn.ReLU, **ada
 
 def mini_model():
     """Stands in for `tiny_model` with no download. It tells only the generated pictures apart."""
-    return with_background(plain("ds_r1_k3_s2_c16_se0.25 cn_r1_k1_s1_c96", activation=nn.Hardswish))
+    model = plain("ds_r1_k3_s2_c16_se0.25 cn_r1_k1_s1_c96", activation=nn.Hardswish)
+    # Its embeddings lie far closer together than a trained model's.
+    model.config = model.config.changed(defaults={"unknown": {"prior_spread": 0.05}})
+    return with_background(model)
 
 
 def _model(network, family, adapter):

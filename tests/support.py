@@ -14,6 +14,7 @@ import safetensors.numpy
 from PIL import Image
 
 import edge_case
+from edge_case.runtime.bundles.bundle_file import BundleFile
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.heads import Examples
 from edge_case.runtime.storage import schema
@@ -62,14 +63,21 @@ def copy_bundle(source, target, **changes):
     return target
 
 
+def replace_background(bundle, data):
+    """Give a bundle another background file, under a valid manifest."""
+    (path := bundle / "background.safetensors").write_bytes(data)
+    manifest = read_manifest(bundle).changed(background=BundleFile.of(path, bundle))
+    (bundle / "manifest.json").write_bytes(schema.encode_json(manifest))
+
+
 def as_another_model(source, target):
     model = read_manifest(source).model.changed(identity="f" * 64)
     return copy_bundle(source, target, model=model)
 
 
-def rewritten(profile, edit):
-    """A profile that another writer got wrong, under a valid checksum."""
-    data = profile.to_bytes()
+def rewritten(source, edit):
+    """A profile, or a checkpoint's bytes, as another writer has it, under a valid checksum."""
+    data = source if isinstance(source, bytes) else source.to_bytes()
     header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
     record = json.loads(header["__metadata__"]["edge_case"]) | {"checksum": schema.UNSEALED}
     tensors = safetensors.numpy.load(data)

@@ -1,5 +1,7 @@
 """`edge-case bench` on the host. What it measures is checked for shape, never for speed."""
 
+import json
+
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -34,6 +36,7 @@ def test_every_engine_that_runs_here_is_measured_in_its_own_process(bundle_path)
     output = cli("bench", bundle_path, "--photos", "10,4", "--json").stdout
     executorch, onnx, *_ = Report.model_validate_json(output).runs
 
+    assert json.loads(output)["model"]["passes"] is None
     assert (executorch.engine, onnx.engine) == ("executorch", "onnx")
     assert onnx.peak_memory_mb < executorch.memory_before_mb  # Only the latter has torch.
     assert executorch.file_bytes == (bundle_path / "model.pte").stat().st_size
@@ -53,8 +56,13 @@ def test_wrong_outputs_fail_the_run(bundle_path, tmp_path):
 
     result = cli("bench", copy, "--engine", "onnx", "--photos", 2, status=1)
 
+    assert "px, gammas from a sample" in result.stdout
     assert "FAILED" in result.stdout
     assert "does not reproduce" in result.stderr
+
+
+def test_model_that_takes_no_sample_is_reported_with_its_one_pass(exported):
+    assert "px, passes 1" in cli("bench", exported("se"), "--engine", "onnx", "--photos", 2).stdout
 
 
 def test_bad_photo_counts_are_refused(bundle_path):

@@ -96,7 +96,13 @@ def test_only_the_engine_asked_for_is_pushed_over_what_a_killed_run_left(phone, 
     (phone.folder / "storage/data/local/tmp/edge-case-bundle/old").mkdir(parents=True)
     bench(bundle_path, engine="executorch", threads=3)
     [run] = phone.runs
-    assert run["files"] == [".gitattributes", "manifest.json", "model.pte", "reference.safetensors"]
+    assert run["files"] == [
+        ".gitattributes",
+        "background.safetensors",
+        "manifest.json",
+        "model.pte",
+        "reference.safetensors",
+    ]
     assert (run["engine"], run["precision"], run["threads"]) == ("executorch", "fp32", "3")
 
 

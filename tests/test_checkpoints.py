@@ -12,6 +12,7 @@ from torch.nn import functional
 from edge_case import DamagedFile, EdgeCaseError, InvalidInput
 from edge_case.model import Model, backbones, load_model, save_checkpoint
 from tests.models import AuthorsBlock, adapted, settled
+from tests.support import rewritten
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +28,25 @@ def test_round_trip(model, tmp_path, with_backbone):
     loaded = load_model(tmp_path / "model")
     assert (loaded.config, loaded.identity()) == (model.config, model.identity())
     assert ((tmp_path / "model").stat().st_size < 1e6) != with_backbone
+    torch.testing.assert_close(loaded.background, model.background, rtol=0, atol=0)
+
+
+def test_retired_constants_are_passed_over_and_no_others(model, tmp_path):
+    def with_constants(**constants):
+        save_checkpoint(model, path := tmp_path / "model")
+        unknown = {"prior_spread": 0.3, **constants}
+        path.write_bytes(
+            rewritten(
+                path.read_bytes(), lambda r, _: r["config"]["defaults"].update(unknown=unknown)
+            )
+        )
+        return load_model(path)
+
+    loaded = with_constants(prior_weight=2.0, pooled_weight=8.0, margin=0.5, offset=0.02)
+    assert loaded.config.defaults.unknown.model_dump() == {"prior_spread": 0.3}
+    assert loaded.identity() == model.identity()
+    with pytest.raises(DamagedFile, match="slack"):
+        with_constants(slack=1)
 
 
 def test_backbone_from_timm_must_match_its_hash(model, tmp_path):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import save
 
 import edge_case
 from edge_case import (
@@ -22,7 +23,7 @@ from edge_case import (
 )
 from edge_case.runtime import engines, limits
 from edge_case.runtime.bundles.manifest import read_manifest
-from tests.support import as_another_model, edit_json, rewritten
+from tests.support import as_another_model, edit_json, replace_background, rewritten
 
 
 @pytest.fixture
@@ -45,7 +46,12 @@ def damages(draw, data, reach):
 
 
 @pytest.mark.parametrize(
-    ("engine", "name"), [("executorch", "model.pte"), ("onnx", "weights.onnx_data")]
+    ("engine", "name"),
+    [
+        ("executorch", "model.pte"),
+        ("onnx", "weights.onnx_data"),
+        ("onnx", "background.safetensors"),
+    ],
 )
 @pytest.mark.parametrize(
     ("damage", "cause"),
@@ -59,6 +65,23 @@ def test_damaged_model_file(copy, engine, name, damage, cause):
     damage(copy / name)
     with pytest.raises(DamagedFile, match=f"{name} .*{cause}"):
         edge_case.load(copy, engine)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda rooms: b"no tensors",
+        lambda rooms: save({"other": rooms}),
+        lambda rooms: save({"embeddings": rooms[0]}),
+        lambda rooms: save({"embeddings": rooms[:, 1:].copy()}),
+        lambda rooms: save({"embeddings": rooms.astype(np.int32)}),
+        lambda rooms: save({"embeddings": rooms * np.float32("nan")}),
+    ],
+)
+def test_background_that_was_written_wrongly(bundle, copy, write):
+    replace_background(copy, write(bundle.background.embeddings))
+    with pytest.raises(DamagedFile, match=r"background\.safetensors is damaged"):
+        edge_case.load(copy, "onnx")
 
 
 @pytest.mark.parametrize("path", ["../model.pte", "/model.pte", "a/../../b", "..\\b", "C:b", ""])
@@ -121,6 +144,12 @@ def test_fuzzed_profile(bundle, profile, tmp_path, data):
         (lambda r, t: t.update(gammas=t["gammas"] * np.float32("nan")), "not finite"),
         (lambda r, t: t.update(classes=t["classes"] + 1), "classes"),
         (lambda r, t: t.update(radii=t["radii"] * 0), "radii"),
+        (lambda r, t: t.pop("directions"), "directions"),
+        (lambda r, t: t.pop("views"), "views"),
+        (lambda r, t: t.update(views=t["views"] + 1), "views"),
+        (lambda r, t: t["views"].fill(0), "views"),
+        (lambda r, t: t["views"].fill(-1), "views"),
+        (lambda r, t: np.put(t["views"], 0, -2), "views"),
     ],
 )
 def test_profile_that_was_written_wrongly(bundle, profile, tmp_path, edit, cause):

@@ -10,7 +10,7 @@ from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.errors import DamagedFile, EngineUnavailable, InvalidInput, StorageError
 from tests.support import cli, copy_bundle, python, snapshot
 
-COMMON = {".gitattributes", "manifest.json", "reference.safetensors"}
+COMMON = {".gitattributes", "background.safetensors", "manifest.json", "reference.safetensors"}
 
 
 def contents(folder):

@@ -1,5 +1,7 @@
 """Each head against its dense textbook form."""
 
+from statistics import harmonic_mean
+
 import numpy as np
 import pytest
 import torch
@@ -7,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge_case.runtime import heads
-from edge_case.runtime.bundles.settings import UnknownSettings
-from edge_case.runtime.heads import linear, unknown
+from edge_case.runtime.heads import linear
 from tests.support import examples_of
 
 
@@ -24,7 +25,25 @@ def tasks(draw):
 
 
 def covariance(rows):
-    return np.cov(rows.astype(np.float64), rowvar=False, bias=True)
+    centred = rows - rows.mean(0, dtype=np.float64)
+    return centred.T @ centred / len(rows)
+
+
+def dense_shared_scores(members, query):
+    """Every class is given an axis of its own, along which only its mean is moved."""
+    counts = np.array([len(rows) for rows in members])
+    noise = [np.trace(covariance(rows)) * len(rows) / max(len(rows) - 1, 1) for rows in members]
+    moves = np.diag(np.sqrt(0.6 * np.array(noise) * (1 / counts.min() - 1 / counts)))
+    moved = [
+        np.hstack([rows, np.tile(move, (len(rows), 1))])
+        for rows, move in zip(members, moves, strict=True)
+    ]
+    means, x = np.array([rows.mean(0) for rows in moved]), np.pad(query, (0, len(members)))
+    within = np.mean([covariance(rows) for rows in moved], axis=0)
+    weight = harmonic_mean(counts.tolist()) / (harmonic_mean(counts.tolist()) + 1)
+    q = weight * within + (1 - weight) * (within + covariance(means)) + np.eye(len(x))
+    inverse = np.linalg.inv(q)
+    return [x @ inverse @ x - (x - mean) @ inverse @ (x - mean) for mean in means]
 
 
 def dense_scores(name, examples, query):
@@ -34,16 +53,15 @@ def dense_scores(name, examples, query):
         return [-np.sqrt(((query - mean) ** 2).sum()) for mean in means]
     if name == "cosine":
         return [query @ mean / np.sqrt((query @ query) * (mean @ mean)) for mean in means]
+    if name == "mahalanobis-shared":
+        return dense_shared_scores(members, query)
     scores = []
     for mean, rows in zip(means, members, strict=True):
         own, count = covariance(rows), len(rows)
-        if name == "mahalanobis-shared":
-            own, count = sum(len(m) * covariance(m) for m in members) / len(z), len(z) / len(means)
         weight = count / (count + 1)
         q = weight * own + (1 - weight) * covariance(z) + np.eye(len(query))
         inverse = np.linalg.inv(np.diag(np.diag(q)) if name == "mahalanobis-diagonal" else q)
-        left_out = query @ inverse @ query if name == "mahalanobis-shared" else 0
-        scores.append(left_out - (query - mean) @ inverse @ (query - mean))
+        scores.append(-(query - mean) @ inverse @ (query - mean))
     return scores
 
 
@@ -84,23 +102,14 @@ def test_identical_embeddings_give_finite_scores(name, value):
     assert np.isfinite(heads.FIT[name](examples).scores(examples.means[0])).all()
 
 
-@given(tasks())
-def test_radii_are_between_the_offset_and_orthogonal(task):
-    settings = UnknownSettings()
-    radii = unknown.class_radii(task[0], settings)
-    assert ((radii >= settings.offset) & (radii < 1.02)).all()
-
-
-@pytest.mark.parametrize("shot", [1, 2, 5])
-def test_radius_with_no_allowance_is_where_new_photos_really_lie(shot):
+def test_class_of_200_does_not_take_the_queries_of_classes_of_2():
+    """The classes lie so close that a third of the queries go astray, whatever their sizes."""
     rng = np.random.default_rng(0)
-    photos = rng.normal(size=(30, 1, 2000)) * np.sqrt(0.7) + rng.normal(
-        size=(30, 6, 2000)
-    ) * np.sqrt(0.3)
-    examples = examples_of(photos[:, :shot].reshape(-1, 2000), np.repeat(np.arange(30), shot))
-    settings = UnknownSettings(prior_spread=0.3 if shot == 1 else 0.5, margin=0, offset=1e-9)
-    observed = 1 - (heads.unit(photos[:, -1]) * heads.unit(examples.means)).sum(1)
+    photos = rng.normal(0, 0.3, (8, 1, 256)) + rng.normal(size=(8, 300, 256))
 
-    assert unknown.class_radii(examples, settings).mean() == pytest.approx(
-        observed.mean(), rel=0.06
-    )
+    def accuracy(counts):
+        context = np.vstack([members[:n] for members, n in zip(photos, counts, strict=True)])
+        head = heads.FIT["mahalanobis-shared"](examples_of(context, np.repeat(range(8), counts)))
+        return np.mean([head.scores(q).argmax() == k for k in range(1, 8) for q in photos[k, 200:]])
+
+    assert accuracy([200] + [2] * 7) > accuracy([2] * 8) - 0.05

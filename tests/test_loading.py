@@ -25,7 +25,8 @@ def format_of(folder, engine):
 
 
 def copy_for(engine, source, target, *others):
-    for path in ("manifest.json", *others, *(one.path for one in format_of(source, engine).files)):
+    own = [one.path for one in format_of(source, engine).files]
+    for path in ("manifest.json", "background.safetensors", *others, *own):
         (target / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source / path, target / path)
     return target

@@ -63,12 +63,21 @@ def test_one_photo_one_class_and_unequal_classes(bundle, photos, head, counts):
         assert (result.label, result.known) == (label, True)
 
 
+@pytest.mark.parametrize("head", heads.FIT)
+def test_profile_with_copies_and_a_blank_photo_loads_as_it_was(bundle, photos, tmp_path, head):
+    [first, second, third] = photos["red ball"]
+    made = bundle.adapt(photos | {"red ball": [first * 0, first, first, second]}, head=head)
+    made.save(tmp_path / "me.profile")
+    assert bundle.load_profile(tmp_path / "me.profile").predict(third) == made.predict(third)
+
+
 @pytest.mark.parametrize("way", [1, 4])
 def test_something_else_is_unknown(bundle, photos, way):
     result = bundle.adapt(dict(list(photos.items())[:way])).predict(pictures.stranger(SIZE))
     assert not result.known
     assert result.distance > 1
     assert result.label in photos
+    assert result.known_label is None
 
 
 @pytest.mark.parametrize("head", heads.FIT)

@@ -11,17 +11,20 @@ import time
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 
 from edge_case import InvalidInput, pictures
 from edge_case.evaluation.domains import load_domains
 from edge_case.model import Model, ModelConfig, backbones, load_model, save_checkpoint
 from edge_case.runtime import heads
 from edge_case.training import TrainingRecipe, train
-from edge_case.training.episodes import training_episode
+from edge_case.training.background import fit_background
+from edge_case.training.episodes import Episode, training_episode
 from edge_case.training.learner import Learner
 from edge_case.training.loop import _starting_model
 from edge_case.training.objective import Objective, shared_mahalanobis
 from edge_case.training.processes import Group
+from edge_case.training.scenes import Scenery, Thing, laid
 from edge_case.training.state import metrics_path
 from edge_case.training.validation import Validator
 from tests.models import tiny_model, variant
@@ -51,6 +54,18 @@ def data(tmp_path_factory):
     for seed, name in enumerate(["first", "second"]):
         write_classes(folder / name, pictures.generate(4, SIZE, seed))
     return folder
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    """Three red squares on transparency, and two green rooms."""
+    folder = tmp_path_factory.mktemp("scenes")
+    cutouts = {str(red): np.zeros((1, 40, 60, 4), np.uint8) for red in (150, 200, 250)}
+    for red, [view] in cutouts.items():
+        view[5:25, 5:25] = int(red), 0, 0, 255
+    rooms = [np.full((50, 70, 3), (0, green, 0), np.uint8) for green in (100, 200)]
+    write_classes(folder, {"rooms": rooms})
+    return {"cutouts": write_classes(folder / "cutouts", cutouts), "rooms": folder / "rooms"}
 
 
 def arguments(data, out, **settings):
@@ -84,6 +99,49 @@ def test_episodes_vary_in_way_and_shot_and_are_seeded(data):
     assert all(len(episode.images) > episode.way * episode.shot for episode in episodes)
     again = training_episode(domains, recipe, 32, np.random.default_rng(0))
     assert torch.equal(again.images, episodes[0].images)
+
+
+def test_scene_is_a_thing_of_the_given_size_in_the_middle(scenes):
+    [view] = (scenes["cutouts"] / "250").iterdir()
+    room, rng = Image.new("RGB", (200, 100)), np.random.default_rng(0)
+
+    scene = laid(Thing([view], (2, 0, 1)), room, 0.5, 0, rng)
+
+    assert scene.getbbox() == pytest.approx((75, 25, 125, 75), abs=2)
+    assert scene.getpixel((100, 50)) == (0, 250, 0)
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_scenes_take_their_share_of_the_episodes_and_are_seeded(data, scenes, share):
+    recipe, scenery = TrainingRecipe(scenes=scenes | {"share": share}), Scenery.load(**scenes)
+    for seed in range(5):
+        episode, again = (
+            training_episode(load_domains(data), recipe, 32, np.random.default_rng(seed), scenery)
+            for _ in range(2)
+        )
+        assert (episode.anchored, episode.domains is None) == (share, share)
+        assert not share or 2 <= episode.way <= len(scenery.things)
+        assert len(episode.images) % episode.way == 0
+        assert torch.equal(episode.images, again.images)
+
+
+@pytest.mark.parametrize(("most", "used"), [(None, 8), (3, 3), (100, 8)])
+def test_gammas_come_from_at_most_gamma_photos_of_the_context(most, used):
+    model, seen = tiny_model(), []
+    episode = Episode(255 * torch.rand(12, 3, 32, 32), way=4, shot=2)
+    expected = model(episode.images[:used]).gammas
+    model.register_forward_hook(lambda _, __, adapted: seen.append(adapted.gammas))
+    Objective(model, TrainingRecipe(gamma_photos=most))(episode)
+    torch.testing.assert_close(seen, [expected])
+
+
+def test_training_on_scenes_stores_the_background_of_their_rooms(data, scenes, tmp_path):
+    recipe = RECIPE.changed(episodes=2, scenes=scenes | {"share": 1}, gamma_photos=3)
+    train(data, data, tmp_path / "m", recipe)
+    loaded = load_model(tmp_path / "m")
+    expected = fit_background(loaded, sorted(scenes["rooms"].iterdir()))
+    torch.testing.assert_close(loaded.background, expected, rtol=0, atol=1e-4)
+    assert len(expected["embeddings"]) == 2
 
 
 def test_steps_lower_the_loss_and_leave_the_backbone_frozen(shared):

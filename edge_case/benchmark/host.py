@@ -46,7 +46,7 @@ def run(
         identity=manifest.model.identity,
         backbone=manifest.model.backbone,
         size=manifest.preprocessing.size,
-        passes=manifest.defaults.passes,
+        passes=manifest.defaults.usual_passes,
         head=manifest.defaults.head,
     )
     return report.Report(device=machine.describe(), model=model, runs=tuple(runs))

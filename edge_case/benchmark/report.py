@@ -24,8 +24,8 @@ class MeasuredModel(Record):
     identity: Sha256
     backbone: str
     size: PositiveInt
-    passes: PositiveInt | None
-    """None if the gammas came from a sample."""
+    passes: PositiveInt | None = None
+    """Of the adaptations that were timed. None if their gammas came from a sample."""
     head: str
 
 

@@ -60,7 +60,7 @@ def _counts(text: str) -> list[int]:
 
 def _print(report: Report) -> None:
     device, model = report.device, report.model
-    terminal.print_line(f"{model.backbone} at {model.size} px, passes {model.passes}")
+    terminal.print_line(f"{model.backbone} at {model.size} px, {terminal.passes(model.passes)}")
     terminal.print_line(f"{device.name}, {device.cpu}, {device.cores} cores, {device.os}")
     terminal.print_line()
     columns = [

@@ -160,7 +160,7 @@ def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
 
 def _print_profile(summary: dict[str, Any]) -> None:
     terminal.print_line()
-    source = f"passes {summary['passes']}" if summary["passes"] else "gammas from a sample"
+    source = terminal.passes(summary["passes"])
     terminal.print_line(f"Profile: {summary['head']}, {source}, strength {summary['strength']:g}")
     terminal.print_line()
     terminal.print_table(

@@ -123,3 +123,8 @@ def _steers(char: str) -> bool:
         unicodedata.category(char) in {"Cc", "Zl", "Zp"}
         or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES
     )
+
+
+def passes(count: int | None) -> str:
+    """How an adaptation got its gammas."""
+    return f"passes {count}" if count else "gammas from a sample"

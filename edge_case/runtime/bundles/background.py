@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-import safetensors.numpy
-from safetensors import SafetensorError
 
 from edge_case.runtime.bundles.manifest import Manifest
 from edge_case.runtime.bundles.signature import Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import DamagedFile
+from edge_case.runtime.storage import tensor_file
 
 FILE_NAME = "background.safetensors"
 
@@ -24,14 +23,13 @@ class Background(NamedTuple):
     @classmethod
     def read(cls, folder: Path, manifest: Manifest) -> Self:
         """That of the bundle in `folder`."""
-        widths = {"embeddings": Sizes.of(manifest.graphs).embedding}
-        tensors = {name: np.empty((0, width), np.float32) for name, width in widths.items()}
-        if (file := manifest.background) is not None:
-            try:
-                tensors |= safetensors.numpy.load(file.read(folder))
-            except (SafetensorError, KeyError, TypeError) as error:
-                raise DamagedFile(f"{folder / file.path} is damaged: {error}.") from error
-            for name, width in widths.items():
-                if tensors[name].shape[1:] != (width,) or not np.isfinite(tensors[name]).all():
-                    raise DamagedFile(f"The '{name}' of {folder / file.path} do not fit the model.")
-        return cls(**{name: tensors[name] for name in widths})
+        width = Sizes.of(manifest.graphs).embedding
+        if (file := manifest.background) is None:
+            return cls(np.empty((0, width), np.float32))
+        path = folder / file.path
+        rooms = tensor_file.decode(file.read(folder), path, only=cls._fields).get("embeddings")
+        if rooms is None or rooms.dtype != np.float32 or rooms.shape[1:] != (width,):
+            raise DamagedFile(
+                f"{path} is damaged: it has no float32 'embeddings' of width {width}."
+            )
+        return cls(rooms)

@@ -49,10 +49,9 @@ class Bundle:
         """
         defaults = self.manifest.defaults
         head = defaults.head if head is None else heads.named(head)
-        if passes is not None:
-            passes = _count("passes", passes, limits.PASSES)
-        elif defaults.passes == 1:
-            passes = 1
+        passes = (
+            defaults.usual_passes if passes is None else _count("passes", passes, limits.PASSES)
+        )
         strength = defaults.strength if strength is None else _share("strength", strength)
         context = gather(photos, self.graphs.image_size)
         method = adapt_on_sample if passes is None else partial(adapt_in_passes, passes=passes)
@@ -89,8 +88,9 @@ def load(
     manifest = read_manifest(Path(folder))
     held = engines.runnable(Path(folder), manifest, engine, precision)[0]
     files = {file.path: file.read(Path(folder)) for file in held.files}
+    background = Background.read(Path(folder), manifest)
     started = engines.start(held.engine, files, held.entries, manifest.graphs, threads)
-    return Bundle(manifest, held, started, Background.read(Path(folder), manifest))
+    return Bundle(manifest, held, started, background)
 
 
 def _count(name: str, value: object, largest: int) -> int:

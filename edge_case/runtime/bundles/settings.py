@@ -40,3 +40,8 @@ class Defaults(Record):
     mahalanobis_scale: float = Field(default=1.0, gt=0)
     """Turns the Mahalanobis heads' distances into logits. It never changes the label."""
     unknown: UnknownSettings = UnknownSettings()
+
+    @property
+    def usual_passes(self) -> int | None:
+        """The passes of an adaptation that is given none. None is gammas from a sample."""
+        return 1 if self.passes == 1 else None

@@ -19,4 +19,4 @@ def is_blank(pixels: Pixels) -> bool:
         return False
     side = len(pixels) // _BLOCK * _BLOCK
     blocks = Image.fromarray(pixels).reduce(_BLOCK, (0, 0, side, side))
-    return all(high - low <= _FAINT for low, high in blocks.getextrema())  # type: ignore[misc, union-attr]
+    return all(high - low <= _FAINT for low, high in blocks.getextrema())  # type: ignore[misc]

@@ -59,6 +59,11 @@ def read(
         parsed = schema.parse(text, record, kind=kind, version=version, source=path)
         data = path.read_bytes()
     schema.check_seal(data, parsed.checksum, path)
+    return parsed, decode(data, path, only)
+
+
+def decode(data: bytes, path: Path, only: Container[str] | None) -> dict[str, NDArray[Any]]:
+    """The finite, read-only tensors in `data`, which is any safetensors file from `path`."""
     try:
         tensors = {
             name: np.frombuffer(stored["data"], _TYPES[stored["dtype"]]).reshape(stored["shape"])
@@ -73,7 +78,7 @@ def read(
         if not np.isfinite(tensor).all():
             raise DamagedFile(f"{path} is damaged: '{name}' holds values that are not finite.")
         tensor.flags.writeable = False
-    return parsed, tensors
+    return tensors
 
 
 def holds(path: Path, kind: str) -> bool:
