@@ -10,7 +10,7 @@ import edge_case
 from edge_case import pictures
 from tests import bundles
 from tests.models import mini_model, tiny_model
-from tests.support import SHARED, SIZE, cli, write_classes
+from tests.support import ROOT, SHARED, SIZE, cli, write_classes
 
 settings.register_profile(
     "seeded",
@@ -68,6 +68,16 @@ def bundle_path(pytestconfig):
 @pytest.fixture(scope="session")
 def bundle(bundle_path):
     return edge_case.load(bundle_path, engine="onnx", threads=1)
+
+
+@pytest.fixture(scope="session")
+def small_path():
+    """The built-in `small` on ONNX, for what only a trained model gets right."""
+    return bundles.current(
+        "small",
+        lambda path: cli("export", "small", "--to", "onnx", "--out", path),
+        (ROOT / "edge_case/model/weights/small.safetensors").read_bytes(),
+    )
 
 
 @pytest.fixture(scope="session")

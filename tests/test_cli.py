@@ -15,7 +15,10 @@ from tests.support import cli, python, write_classes
 ONNX = ("--engine", "onnx")
 
 
-def test_samples_adapt_predict(bundle_path, tmp_path):
+def test_samples_adapt_predict(request, tmp_path):
+    bundle_path = request.getfixturevalue(
+        "bundle_path" if request.config.option.quick else "small_path"
+    )
     cli("samples", tmp_path / "s")
     cli("adapt", bundle_path, tmp_path / "s/teach", "--out", tmp_path / "p", *ONNX)
     table = cli("predict", bundle_path, tmp_path / "p", tmp_path / "s/ask", *ONNX).stdout

@@ -136,7 +136,8 @@ def test_a_profile_moves_between_precisions(exported, engine, precision, photos,
         for photo in queries.values():
             there, here = profile.predict(photo), moved.predict(photo)
             assert (here.label, here.known) == (there.label, there.known)
-            assert 0 < abs(here.distance - there.distance) < 0.02
+            assert abs(here.distance - there.distance) < 0.02
+            assert here.scores != there.scores
 
 
 def test_commands_take_a_precision_and_inspect_reports_the_gate(exported, photo_folder, tmp_path):

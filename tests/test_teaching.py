@@ -7,10 +7,6 @@ import pytest
 from PIL import Image, ImageDraw
 
 import edge_case
-from edge_case.export import ExportRecipe, export
-from edge_case.model import load_model
-from tests import bundles
-from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -61,13 +57,8 @@ def thing(number):
 
 
 @pytest.fixture(scope="module")
-def small():
-    path = bundles.current(
-        "small",
-        lambda path: export(load_model("small"), path, ExportRecipe(to=("onnx",))),
-        (ROOT / "edge_case/model/weights/small.safetensors").read_bytes(),
-    )
-    return edge_case.load(path, "onnx", threads=1)
+def small(small_path):
+    return edge_case.load(small_path, "onnx", threads=1)
 
 
 @pytest.fixture(scope="module")
