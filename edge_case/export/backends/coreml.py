@@ -13,6 +13,7 @@ import torch
 from coremltools.optimize import coreml as optimize
 
 from edge_case.export.backends.base import Job, Written
+from edge_case.export.backends.coreml_rewrites import for_neural_engine
 from edge_case.export.int8.weights import encode
 from edge_case.export.split import Split, split
 from edge_case.runtime.bundles.format import Entry
@@ -46,7 +47,7 @@ def _save(job: Job, graphs: Split, graph: GraphName, folder: Path) -> Path:
     signature = graphs.signatures[graph]
     half = ct.transform.FP16ComputePrecision(lambda op: not _updates_class_mean(op))
     model = ct.convert(
-        graphs.trace(graph).run_decompositions(_UNSUPPORTED),
+        for_neural_engine(graphs.trace(graph).run_decompositions(_UNSUPPORTED)),
         inputs=[
             ct.TensorType(tensor.name, tensor.shape, np.float32) for tensor in signature.inputs
         ],

@@ -2,7 +2,8 @@
 
 It reads the operations and weights back from disk, computes each operation in float32 and rounds
 its result to the type that the package declares. That shows a wrong conversion and an fp16
-overflow. It cannot show what Apple's compiler or hardware does.
+overflow. It can imitate what is reported of the Neural Engine, but not show what Apple's compiler
+or hardware does.
 """
 
 from collections import ChainMap
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from edge_case.export.checks import coreml_neural_engine
 from edge_case.export.checks.coreml_operations import OPERATIONS
 from edge_case.runtime.bundles.format import Entry
 from edge_case.runtime.bundles.signature import GraphName, Signature
@@ -34,9 +36,15 @@ class CoreMLInterpreter:
         folder: Path,
         entries: Mapping[GraphName, Entry],
         signatures: Mapping[GraphName, Signature],
+        *,
+        neural_engine: bool = True,
     ) -> None:
+        """With `neural_engine`, fp16 operations run as they would there: the harder test."""
+        self._in_fp16 = {**OPERATIONS, **(coreml_neural_engine.OPERATIONS if neural_engine else {})}
         self._signatures = signatures
-        programs = {path: _read(folder / path) for path in {e.path for e in entries.values()}}
+        programs = {
+            path: read_program(folder / path) for path in {e.path for e in entries.values()}
+        }
         self._functions = {
             graph: programs[entry.path].functions[entry.function or "main"]
             for graph, entry in entries.items()
@@ -57,7 +65,8 @@ class CoreMLInterpreter:
                 constants[output.name] = _constant(op.materialized_val_inference())
             elif op.op_type in OPERATIONS:
                 arguments = {name: _value(variable, values) for name, variable in op.inputs.items()}
-                result = OPERATIONS[op.op_type](**arguments)
+                operations = self._in_fp16 if output.dtype == types.fp16 else OPERATIONS
+                result = operations[op.op_type](**arguments)
                 results = [result] if isinstance(result, torch.Tensor) else result
                 for output, one in zip(op.outputs, results, strict=True):
                     values[output.name] = one.half().float() if output.dtype == types.fp16 else one
@@ -75,7 +84,8 @@ def _value(variable: Any, values: Mapping[str, Any]) -> Any:
     return values[variable.name]
 
 
-def _read(path: Path) -> Any:
+def read_program(path: Path) -> Any:
+    """A saved package, in Core ML's intermediate language."""
     with quiet():
         model = coremltools.models.MLModel(str(path), skip_model_load=True)
         specification = model.get_spec()

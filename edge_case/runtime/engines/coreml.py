@@ -1,5 +1,6 @@
 """Core ML, through coremltools. It runs only on macOS, and chooses its own threads."""
 
+import functools
 import os
 import shutil
 import tempfile
@@ -20,6 +21,10 @@ with quiet():
     import coremltools
 
 _PROCESS = os.getpid()
+# The Swift package's default, so that what is checked and measured here is what an app runs.
+_UNITS = coremltools.ComputeUnit.CPU_AND_NE
+# One call at a time in the process, since engines share their input arrays.
+_LOCK = threading.Lock()
 
 
 class CoreMLEngine:
@@ -45,10 +50,9 @@ class CoreMLEngine:
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
                     (folder / path).write_bytes(data)
         self._signatures = signatures
-        self._lock = threading.Lock()
         self._models = {
             graph: coremltools.models.MLModel(
-                str(folder / entry.path), function_name=entry.function
+                str(folder / entry.path), compute_units=_UNITS, function_name=entry.function
             )
             for graph, entry in entries.items()
         }
@@ -56,10 +60,23 @@ class CoreMLEngine:
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
         _refuse_in_a_child()
         signature = self._signatures[graph]
-        names = (tensor.name for tensor in signature.inputs)
-        with self._lock:
-            outputs = self._models[graph].predict(dict(zip(names, inputs, strict=True)))
-        return [np.array(outputs[tensor.name], np.float32) for tensor in signature.outputs]
+        with _LOCK:
+            arrays = {}
+            for tensor, values in zip(signature.inputs, inputs, strict=True):
+                arrays[tensor.name] = _lasting_array(tensor.name, tensor.shape)
+                np.copyto(arrays[tensor.name], values)
+            outputs = self._models[graph].predict(arrays)
+            return [np.array(outputs[tensor.name], np.float32) for tensor in signature.outputs]
+
+
+@functools.cache
+def _lasting_array(name: str, shape: tuple[int, ...]) -> Floats:
+    """An input's array, which is never freed.
+
+    coremltools 9.0 lets go of an input some time after the call, on a thread that lacks the GIL.
+    If that frees the array, the process can crash (apple/coremltools pull requests 2827 and 2829).
+    """
+    return np.empty(shape, np.float32)
 
 
 def _refuse_in_a_child() -> None:
