@@ -50,6 +50,49 @@ jobs:
           diff -r -x .gitattributes ios_demo/App/EdgeCaseBundle \
             build/xcode/Build/Products/Release-iphoneos/EdgeCaseDemo.app/EdgeCaseBundle
 
+  figures:
+    name: Parity and speed on Core ML (${{ matrix.model }})
+    runs-on: macos-15
+    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        model: [base, efficientnet]
+    env:
+      EDGE_CASE_BUNDLE: ${{ github.workspace }}/build/bundle
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: pip install ".[export]"
+      - name: Export the default model
+        if: matrix.model == 'base'
+        run: edge-case export --out "$EDGE_CASE_BUNDLE" --to coreml
+      - name: Export an EfficientNet-B0, whose new CaSE blocks cost what trained ones do
+        if: matrix.model == 'efficientnet'
+        shell: python
+        run: |
+          import os
+          from edge_case.export import ExportRecipe, export
+          from edge_case.model import Model, ModelConfig, backbones
+
+          config = ModelConfig(backbone="efficientnet_b0.ra_in1k")
+          model = Model(config, backbones.pretrained(config.backbone))
+          export(model, os.environ["EDGE_CASE_BUNDLE"], ExportRecipe(to=("coreml",)))
+      - name: Check that parity was on Core ML itself
+        run: |
+          jq --exit-status 'all(.formats[]; .parity.checked_with == "runtime")' \
+            "$EDGE_CASE_BUNDLE/manifest.json"
+      - run: edge-case bench "$EDGE_CASE_BUNDLE" --json >"macos.${{ matrix.model }}.json"
+      - name: Keep the report, for benchmarks/results/devices
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: macos.${{ matrix.model }}
+          path: macos.${{ matrix.model }}.json
+
   executorch:
     name: ExecuTorch engine for iOS
     runs-on: macos-15
