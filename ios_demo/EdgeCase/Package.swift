@@ -10,11 +10,13 @@ let package = Package(
     .target(name: "EdgeCase"),
 
     .target(name: "ShimEngine", dependencies: ["EdgeCase"], path: "Tests/ShimEngine"),
+    // SwiftPM 6.0 compiles a target again only when a dependency that it names has changed.
     .executableTarget(
-      name: "edit-until-killed", dependencies: ["ShimEngine"], path: "Tests/edit-until-killed"),
+      name: "edit-until-killed", dependencies: ["EdgeCase", "ShimEngine"],
+      path: "Tests/edit-until-killed"),
     .executableTarget(name: "hold-lock", path: "Tests/hold-lock"),
     .testTarget(
-      name: "CoreTests", dependencies: ["ShimEngine"],
+      name: "CoreTests", dependencies: ["EdgeCase", "ShimEngine"],
       // The tests need the package optimised. Optimising them too would only slow the build.
       swiftSettings: [.unsafeFlags(["-Onone"])],
       // Swift 6.0.3's Observation library on Linux names an abort function that nothing exports.

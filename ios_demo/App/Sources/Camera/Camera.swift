@@ -21,22 +21,19 @@ final class Camera: NSObject, AVCaptureVideoDataOutputSampleBufferDelegate, @unc
 
   private let queue = DispatchQueue(label: "camera")
   private var waiting: [AsyncThrowingStream<Photo, any Error>.Continuation] = []
+  /// The latest run's. An earlier run may end after this one has begun.
+  private var listener: (id: UUID, sink: AsyncStream<CameraModel.State>.Continuation)?
+  private var observers: [any NSObjectProtocol] = []
 
-  func start() async throws {
+  deinit { for observer in observers { NotificationCenter.default.removeObserver(observer) } }
+
+  /// Runs the camera, and gives its states. It stops when it fails or its listener is cancelled.
+  func start() async throws -> AsyncStream<CameraModel.State> {
     guard await AVCaptureDevice.requestAccess(for: .video) else { throw Failure.denied }
-    try await withCheckedThrowingContinuation { (started: CheckedContinuation<Void, any Error>) in
-      queue.async {
-        started.resume(
-          with: Result {
-            if self.session.inputs.isEmpty { try self.configure() }
-            self.session.startRunning()
-          })
-      }
+    try Task.checkCancellation()
+    return try await withCheckedThrowingContinuation { started in
+      queue.async { started.resume(with: Result { try self.run() }) }
     }
-  }
-
-  func stop() {
-    queue.async { self.session.stopRunning() }
   }
 
   /// The next frame, or nil if the task is cancelled first.
@@ -58,6 +55,35 @@ final class Camera: NSObject, AVCaptureVideoDataOutputSampleBufferDelegate, @unc
     waiting = []
   }
 
+  private func run() throws -> AsyncStream<CameraModel.State> {
+    if session.inputs.isEmpty { try configure() }
+    let (id, (states, sink)) = (UUID(), AsyncStream.makeStream(of: CameraModel.State.self))
+    listener = (id, sink)
+    sink.onTermination = { [weak self] _ in
+      guard let self else { return }
+      queue.async { if self.listener?.id == id { self.session.stopRunning() } }
+    }
+    session.startRunning()
+    sink.yield(session.isInterrupted ? .interrupted : .running)
+    return states
+  }
+
+  private func observe(
+    _ name: Notification.Name, as state: @escaping @Sendable (Notification) -> CameraModel.State
+  ) {
+    let observer = NotificationCenter.default.addObserver(
+      forName: name, object: session, queue: nil
+    ) { [weak self] notification in
+      guard let self else { return }
+      let state = state(notification)
+      queue.async {
+        self.listener?.sink.yield(state)
+        if case .failed = state { self.listener?.sink.finish() }
+      }
+    }
+    observers.append(observer)
+  }
+
   private func configure() throws {
     guard
       let device = AVCaptureDevice.default(.builtInWideAngleCamera, for: .video, position: .back)
@@ -71,5 +97,12 @@ final class Camera: NSObject, AVCaptureVideoDataOutputSampleBufferDelegate, @unc
     session.addInput(input)
     session.addOutput(output)
     session.commitConfiguration()
+
+    observe(AVCaptureSession.wasInterruptedNotification) { _ in .interrupted }
+    observe(AVCaptureSession.interruptionEndedNotification) { _ in .running }
+    observe(AVCaptureSession.runtimeErrorNotification) {
+      let error = $0.userInfo?[AVCaptureSessionErrorKey] as? any Error
+      return .failed(error?.localizedDescription ?? "The camera stopped.")
+    }
   }
 }

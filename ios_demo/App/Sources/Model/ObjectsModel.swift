@@ -30,6 +30,10 @@ final class ObjectsModel {
   private(set) var progress: Double?
   /// What the camera shows, or nil for "unknown".
   private(set) var answer: String?
+  /// Why the last frame got no answer.
+  private(set) var recognitionProblem: String?
+  /// Set if this device's usual processors failed their check.
+  private(set) var deviceNote: String?
   var lesson: Lesson?
   var problem: Problem?
 
@@ -54,6 +58,11 @@ final class ObjectsModel {
     await perform { [self] progress in
       let bundle = if let loaded = self.bundle { loaded } else { try await loadBundle() }
       self.bundle = bundle
+      if let check = bundle.deviceCheck, let first = check.rejected.first {
+        deviceNote =
+          "The model runs on \(check.computeUnits), since it failed on \(first.computeUnits). "
+          + first.reason
+      }
       library = try await Library(
         folder: folder(), bundle: bundle, dropDamaged: repair, recover: repair, progress: progress)
       isOpen = true
@@ -82,18 +91,30 @@ final class ObjectsModel {
 
   func cancelEdit() { work?.cancel() }
 
-  /// Keeps `answer` up to date until the task is cancelled or there are no more frames.
-  func recognise(frames nextFrame: @Sendable () async throws -> Photo?) async {
+  /// Keeps `answer` up to date until the task is cancelled or there are no more frames. After an
+  /// error it shows no answer, and goes on to the next frame.
+  func recognise(
+    pauseAfterError pause: Duration = .milliseconds(500),
+    frames nextFrame: @Sendable () async throws -> Photo?
+  ) async {
     guard let library else { return }
     var steady = SteadyAnswer()
-    answer = nil
-    do {
-      while let frame = try await nextFrame() {
-        if steady.update(with: try await library.predict(frame)) { answer = steady.label }
+    (answer, recognitionProblem) = (nil, nil)
+    while !Task.isCancelled {
+      do {
+        guard let frame = try await nextFrame() else { break }
+        steady.update(with: try await library.predict(frame))
+        // Each assignment draws the screen again.
+        if answer != steady.label || recognitionProblem != nil {
+          (answer, recognitionProblem) = (steady.label, nil)
+        }
+      } catch {
+        if Task.isCancelled { break }
+        (steady, answer, recognitionProblem) = (SteadyAnswer(), nil, error.localizedDescription)
+        try? await Task.sleep(for: pause)
       }
-    } catch {
-      report(error)
     }
+    if Task.isCancelled { (answer, recognitionProblem) = (nil, nil) }
   }
 
   func report(_ error: any Error) {

@@ -6,8 +6,9 @@ struct CameraView: View {
   let model: ObjectsModel
 
   @State private var camera = Camera()
-  @State private var cameraIsOn = false
-  @State private var cameraProblem: String?
+  @State private var cameraModel = CameraModel()
+
+  private var cameraIsOn: Bool { cameraModel.state == .running }
 
   /// Keeps the battery and the engine for other work whenever no answer is on show.
   private var isRecognising: Bool {
@@ -16,7 +17,8 @@ struct CameraView: View {
 
   private var answer: String {
     if model.objects.isEmpty { return String(localized: "Nothing taught yet") }
-    return model.answer ?? String(localized: "Unknown")
+    guard cameraIsOn else { return String(localized: "The camera is paused") }
+    return model.recognitionProblem ?? model.answer ?? String(localized: "Unknown")
   }
 
   var body: some View {
@@ -39,18 +41,19 @@ struct CameraView: View {
       .controlSize(.large)
       .padding()
     }
-    .task { await startCamera() }
-    .onDisappear { stopCamera() }
+    .task { [camera] in await cameraModel.run { try await camera.start() } }
     .task(id: isRecognising) { [camera] in
       if isRecognising { await model.recognise { try await camera.nextFrame() } }
     }
-    .onChange(of: model.answer) {
-      if isRecognising { AccessibilityNotification.Announcement(answer).post() }
+    .onChange(of: answer) {
+      if isRecognising || cameraModel.state == .interrupted {
+        AccessibilityNotification.Announcement(answer).post()
+      }
     }
   }
 
   @ViewBuilder private var preview: some View {
-    if let cameraProblem {
+    if case .failed(let cameraProblem) = cameraModel.state {
       ContentUnavailableView(
         "No camera", systemImage: "video.slash", description: Text(verbatim: cameraProblem))
     } else {
@@ -61,20 +64,5 @@ struct CameraView: View {
         .accessibilityLabel("Camera view")
         .accessibilityHint("Point the back of the phone at an object")
     }
-  }
-
-  private func startCamera() async {
-    do {
-      try await camera.start()
-      (cameraIsOn, cameraProblem) = (true, nil)
-      if Task.isCancelled { stopCamera() }  // The user left while it was starting.
-    } catch {
-      cameraProblem = error.localizedDescription
-    }
-  }
-
-  private func stopCamera() {
-    camera.stop()
-    cameraIsOn = false
   }
 }

@@ -13,6 +13,7 @@ struct ObjectsView: View {
       List {
         EditProgressView(model: model)
         ForEach(model.objects) { row($0) }
+        if let note = model.deviceNote { Text(verbatim: note) }
       }
       .navigationTitle("Objects")
       .toolbar {

@@ -30,7 +30,6 @@ extension View {
   nonisolated public func tag<Value: Hashable>(_ tag: Value) -> some View { self }
   nonisolated public func font(_ font: Font?) -> some View { self }
   nonisolated public func padding() -> some View { self }
-  nonisolated public func onDisappear(perform: (() -> Void)? = nil) -> some View { self }
   nonisolated public func onChange<Value: Equatable>(
     of: Value, initial: Bool = false, _ action: @escaping () -> Void
   ) -> some View { self }

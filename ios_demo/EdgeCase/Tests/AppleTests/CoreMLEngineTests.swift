@@ -20,6 +20,7 @@ final class CoreMLEngineTests: XCTestCase {
 
   func testAProfileRecognisesItsOwnPhotos() async throws {
     let bundle = try await ModelBundle(folder: bundleFolder())
+    XCTAssertEqual(bundle.deviceCheck?.rejected, [])
     let context = [
       "noise": [Photo(try GeneratedPhotos.pixels(seed: 1, side: 64))],
       "red": [Photo(try Pixels(bytes: [255, 0, 0], width: 1, height: 1))],

@@ -1,4 +1,5 @@
 import EdgeCase
+import ShimEngine
 import XCTest
 
 /// The demo app without its views and camera. `AppModel` is a link to its sources.
@@ -47,6 +48,59 @@ final class AppModelTests: XCTestCase, @unchecked Sendable {
     await model.open(repair: true)
     await model.learn()
     XCTAssertTrue(model.objects.contains(ObjectsModel.Object(label: "new", photoCount: 1)))
+  }
+
+  @MainActor
+  func testRecognitionDropsItsAnswerAtAnEngineErrorAndRecovers() async throws {
+    let (folder, photos) = (try scratch(), try Fixtures.noise(1))
+    let seen = Recorder<[String?]>()
+    let engine = ShimEngine { _, _ in
+      if seen.values.count == 4 { throw EdgeCaseError.engineFailure("It broke.") }
+    }
+    let model = ObjectsModel(
+      bundle: { try await Fixtures.bundle(engine: engine) }, folder: { folder })
+    await model.open()
+    model.lesson = ObjectsModel.Lesson(label: "a", photos: photos)
+    await model.learn()
+
+    await model.recognise(pauseAfterError: .zero) { @MainActor in
+      if seen.record([model.answer, model.recognitionProblem]) < 8 { return photos[0] }
+      return nil
+    }
+    let (none, known, failed): ([String?], [String?], [String?]) = (
+      [nil, nil], ["a", nil], [nil, "It broke."]
+    )
+    XCTAssertEqual(seen.values, [none, none, none, known, failed, none, none, known])
+    XCTAssertNil(model.problem)
+
+    let frames = Recorder<Void>()
+    let leaving = Task {
+      await model.recognise {
+        if frames.record(()) == 4 { withUnsafeCurrentTask { $0?.cancel() } }
+        return photos[0]
+      }
+    }
+    await leaving.value
+    XCTAssertEqual([model.answer, model.recognitionProblem], none)
+  }
+
+  @MainActor
+  func testTheCameraStartsAgainAfterAFailureButNotAfterARefusal() async {
+    let (camera, seen) = (CameraModel(restartPause: .zero), Recorder<CameraModel.State>())
+    await camera.run { @MainActor in
+      let starts = seen.record(camera.state)
+      guard starts < 3 else { throw EdgeCaseError.invalidInput("Denied.") }
+      let (states, sink) = AsyncStream.makeStream(of: CameraModel.State.self)
+      sink.yield(.running)
+      sink.yield(starts == 1 ? .failed("Reset.") : .interrupted)
+      sink.finish()
+      return states
+    }
+    XCTAssertEqual(seen.values, [.off, .failed("Reset."), .interrupted])
+    XCTAssertEqual(camera.state, .failed("Denied."))
+
+    await camera.run { throw CancellationError() }
+    XCTAssertEqual(camera.state, .off)
   }
 
   @MainActor

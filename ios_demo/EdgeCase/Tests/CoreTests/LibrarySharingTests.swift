@@ -17,7 +17,7 @@ final class LibrarySharingTests: XCTestCase {
     assertEqual(try await second.photos(of: "a").count, 2)
     edits[3].cancel()
     await assertThrows("CancellationError") { try await edits[3].value }
-    assertEqual(try tryLock(taught).answer, "busy", "A waiting task must not drop the lock.")
+    assertEqual(try tryLock(taught.folder).answer, "busy", "A waiting task must not drop the lock.")
     lock.release()
     for edit in edits.prefix(3) { try await edit.value }
     assertEqual(await first.labels, ["a", "b", "c", "d", "e"])
@@ -25,7 +25,7 @@ final class LibrarySharingTests: XCTestCase {
 
   func testAnotherProcesssRecordLockHoldsOffAnEditAndAnOpening() async throws {
     let taught = try await TaughtLibrary(in: scratch())
-    let (holder, answer) = try tryLock(taught)
+    let (holder, answer) = try tryLock(taught.folder)
     XCTAssertEqual(answer, "held")
     // The other process is in mid-edit.
     let pending = taught.store.pendingURL("\(Schema.unsealed).ppm")
@@ -83,10 +83,5 @@ final class LibrarySharingTests: XCTestCase {
       (changes, last) = (changes + (labels == last ? 0 : 1), labels)
     }
     XCTAssertEqual(changes, 10)
-  }
-
-  private func tryLock(_ taught: TaughtLibrary) throws -> (process: Process, answer: String) {
-    let (process, output) = try launch("hold-lock", [taught.store.url(".lock").path])
-    return (process, String(decoding: output.availableData, as: UTF8.self))
   }
 }

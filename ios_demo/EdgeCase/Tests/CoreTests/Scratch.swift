@@ -32,6 +32,12 @@ extension XCTestCase {
     try process.run()
     return (process, pipe.fileHandleForReading)
   }
+
+  /// Has another process try for a library's lock. It answers "busy", or "held" and keeps it.
+  func tryLock(_ folder: URL) throws -> (process: Process, answer: String) {
+    let (process, output) = try launch("hold-lock", [folder.appendingPathComponent(".lock").path])
+    return (process, String(decoding: output.availableData, as: UTF8.self))
+  }
 }
 
 /// The contents of every file under `folder`, by relative path.

@@ -18,8 +18,19 @@ public struct CoreMLEngine: CompilingEngine {
   public var version: String { ProcessInfo.processInfo.operatingSystemVersionString }
   public var computeUnitsName: String { computeUnits.rawValue }
 
+  /// None of them uses a processor that `computeUnits` leaves out.
+  public var fallbacks: [any CompilingEngine] {
+    let fewer: [ComputeUnits] =
+      switch computeUnits {
+      case .all: [.cpuAndNeuralEngine, .cpuAndGPU, .cpuOnly]
+      case .cpuAndNeuralEngine, .cpuAndGPU: [.cpuOnly]
+      case .cpuOnly: []
+      }
+    return fewer.map { CoreMLEngine(computeUnits: $0, cache: cache) }
+  }
+
   /// - Parameter computeUnits: The default leaves out the GPU, which iOS denies to an app in the
-  ///   background, so that an edit can finish there.
+  ///   background.
   public init(
     computeUnits: ComputeUnits = .cpuAndNeuralEngine, cache: CompiledModelCache = .standard
   ) {

@@ -115,7 +115,9 @@ public struct Benchmark: Sendable {
     _ engine: any Engine, _ reference: Reference
   ) async throws -> (bundle: ModelBundle, parity: ReferenceCheck, ms: Double) {
     let start = probe.uptime
-    let bundle = try await ModelBundle(folder: folder, engine: engine, precision: precision)
+    // With no fallback, so that the figures are those of the processors that the run names.
+    let bundle = try await ModelBundle(
+      folder: folder, engine: engine, precision: precision, checkingDevice: false)
     return (bundle, try await reference.check(bundle), milliseconds(since: start))
   }
 

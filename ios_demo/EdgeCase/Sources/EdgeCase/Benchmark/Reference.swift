@@ -1,12 +1,18 @@
 import Foundation
 
 /// An engine's outputs against the PyTorch model's, on the bundle's reference vectors.
-public struct ReferenceCheck: Encodable, Sendable {
+public struct ReferenceCheck: CustomStringConvertible, Encodable, Sendable {
   /// The largest, as a share of the reference's largest value. Nil if an output was not finite.
   public let error: Double?
   public let tolerance: Double
 
   public var passed: Bool { error.map { $0 <= tolerance } ?? false }
+
+  public var description: String {
+    guard let error else { return "An output is not finite." }
+    return
+      "The outputs are off by \(String(format: "%.2g", error)), with a tolerance of \(tolerance)."
+  }
 
   private enum CodingKeys: CodingKey { case error, tolerance, passed }
 
@@ -50,13 +56,17 @@ struct Reference {
 
   /// Calls each graph once.
   func check(_ bundle: ModelBundle) async throws -> ReferenceCheck {
+    try await check(bundle.graphs, tolerance: bundle.format.tolerance)
+  }
+
+  func check(_ graphs: Graphs, tolerance: Double) async throws -> ReferenceCheck {
     var errors: [Double] = []
     for call in calls {
-      let outputs = try await bundle.graphs.run(call.graph, inputs: call.inputs)
+      let outputs = try await graphs.run(call.graph, inputs: call.inputs)
       errors += zip(outputs, call.outputs).map(Self.relativeError)
     }
     return ReferenceCheck(
-      error: errors.allSatisfy(\.isFinite) ? errors.max() : nil, tolerance: bundle.format.tolerance)
+      error: errors.allSatisfy(\.isFinite) ? errors.max() : nil, tolerance: tolerance)
   }
 
   private static func relativeError(_ output: [Float], _ reference: [Float]) -> Double {

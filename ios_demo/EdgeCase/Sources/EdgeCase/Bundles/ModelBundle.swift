@@ -8,6 +8,8 @@ public struct ModelBundle: Sendable {
   public let manifest: Manifest
   /// The format that was loaded.
   public let format: Format
+  /// The processors in use, and any that failed their check. Nil for an engine that has no choice.
+  public let deviceCheck: DeviceCheck?
 
   let graphs: Graphs
   let background: Background
@@ -15,19 +17,29 @@ public struct ModelBundle: Sendable {
   /// Checks the bundle in `folder` against its hashes, and loads it. Once this returns, the
   /// folder may be changed or deleted.
   ///
+  /// The first time that a ``CompilingEngine`` loads a model on a device, it must reproduce the
+  /// bundle's reference vectors. If it does not, one of its fallbacks is used from then on.
+  ///
   /// - Parameter precision: By default, that of the engine's first format that the folder has.
   public init(folder: URL, engine: any Engine, precision: Precision? = nil) async throws {
+    try await self.init(folder: folder, engine: engine, precision: precision, checkingDevice: true)
+  }
+
+  init(folder: URL, engine: any Engine, precision: Precision?, checkingDevice: Bool) async throws {
     manifest = try Manifest(folder: folder)
     format = try manifest.format(for: engine.name, precision: precision, in: folder)
     background = try Background(manifest, folder: folder)
     let files = try ModelFiles(verifying: format, of: manifest, in: folder)
-    defer { withExtendedLifetime(files) {} }
-    do {
-      graphs = Graphs(try await engine.load(files), signatures: manifest.graphs)
-    } catch {
-      throw EdgeCaseError.wrapping(
-        error, as: EdgeCaseError.engineFailure, "\(engine.name) cannot load \(folder.path)")
+    guard checkingDevice, let engine = engine as? any CompilingEngine else {
+      (graphs, deviceCheck) = (try await Graphs(loading: files, on: engine), nil)
+      return
     }
+    let checker = DeviceChecker(files: files, reference: try Reference(manifest, folder: folder))
+    let (graphs, check) = try await checker.load(on: engine)
+    if let last = engine.fallbacks.last, last.computeUnitsName != check.computeUnits {
+      await graphs.setStandby { try await checker.load(on: last).graphs }
+    }
+    (self.graphs, deviceCheck) = (graphs, check)
   }
 
   /// Reads a profile that this model made, on any engine or device.

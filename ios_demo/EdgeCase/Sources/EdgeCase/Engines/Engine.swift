@@ -19,11 +19,18 @@ public protocol LoadedGraphs {
 
 /// An engine that compiles a model on the device, and plans where each operation runs.
 public protocol CompilingEngine: Engine {
-  /// The name of the processors that it may use, for a benchmark's report.
+  /// The name of the processors that it may use.
   var computeUnitsName: String { get }
   /// Where it keeps compiled models.
   var cache: CompiledModelCache { get set }
+  /// The same engine on fewer processors, to try in turn if it gives wrong outputs. The last one
+  /// also stands in for a call that fails.
+  var fallbacks: [any CompilingEngine] { get }
 
   /// The share of the operations planned for the Neural Engine, or nil if the system does not say.
   func neuralEngineShare(_ files: ModelFiles) async throws -> Double?
+}
+
+extension CompilingEngine {
+  public var fallbacks: [any CompilingEngine] { [] }
 }

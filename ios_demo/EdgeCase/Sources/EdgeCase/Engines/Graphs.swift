@@ -12,30 +12,58 @@ actor Graphs {
 
   private var loaded: (any LoadedGraphs)?
   private let signatures: PerGraph<Signature>
+  private var loadStandby: (@Sendable () async throws -> Graphs)?
+  /// Kept only for as long as calls fail.
+  private var standby: Graphs?
 
-  init(_ loaded: sending any LoadedGraphs, signatures: PerGraph<Signature>) {
-    self.loaded = loaded
-    self.signatures = signatures
+  init(loading files: ModelFiles, on engine: any Engine) async throws {
+    defer { withExtendedLifetime(files) {} }
+    signatures = files.signatures
+    do {
+      loaded = try await engine.load(files)
+    } catch {
+      throw EdgeCaseError.wrapping(
+        error, as: EdgeCaseError.engineFailure, "\(engine.name) cannot load the model")
+    }
   }
 
-  func close() { loaded = nil }
+  /// Lets other graphs take a call that fails, as one may when iOS denies the Neural Engine to an
+  /// app in the background.
+  func setStandby(_ load: @escaping @Sendable () async throws -> Graphs) { loadStandby = load }
+
+  func close() { (loaded, loadStandby, standby) = (nil, nil, nil) }
 
   func context(
     image: [Float], siteMeans: [Float], classMean: [Float],
     siteWeight: Float, classWeight: Float, strength: Float
-  ) throws -> ContextStep {
+  ) async throws -> ContextStep {
     let inputs = [image, siteMeans, classMean, [siteWeight], [classWeight], [strength]]
-    let outputs = try runFinite(.context, inputs: inputs)
+    let outputs = try await runFinite(.context, inputs: inputs)
     return ContextStep(
       gammas: outputs[0], photoMeans: outputs[1], classMean: outputs[2], embedding: outputs[3])
   }
 
-  func inference(image: [Float], gammas: [Float]) throws -> [Float] {
-    try runFinite(.inference, inputs: [image, gammas])[0]
+  func inference(image: [Float], gammas: [Float]) async throws -> [Float] {
+    try await runFinite(.inference, inputs: [image, gammas])[0]
   }
 
   /// Outputs of the right lengths, finite or not. The tensors are in the order of `graph`'s names.
-  func run(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
+  func run(_ graph: Graph, inputs: [[Float]]) async throws -> [[Float]] {
+    do {
+      let outputs = try runLoaded(graph, inputs: inputs)
+      standby = nil
+      return outputs
+    } catch EdgeCaseError.engineFailure(let message) {
+      let other = if let standby { standby } else { try? await loadStandby?() }
+      try Task.checkCancellation()
+      guard loaded != nil else { throw EdgeCaseError.closed }
+      guard let other else { throw EdgeCaseError.engineFailure(message) }
+      standby = other
+      return try await other.run(graph, inputs: inputs)
+    }
+  }
+
+  private func runLoaded(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
     try Task.checkCancellation()
     guard let loaded else { throw EdgeCaseError.closed }
     let signature = signatures[graph]
@@ -57,8 +85,8 @@ actor Graphs {
     }
   }
 
-  private func runFinite(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
-    let outputs = try run(graph, inputs: inputs)
+  private func runFinite(_ graph: Graph, inputs: [[Float]]) async throws -> [[Float]] {
+    let outputs = try await run(graph, inputs: inputs)
     for (name, output) in zip(graph.outputNames, outputs) where !output.allSatisfy(\.isFinite) {
       throw EdgeCaseError.engineFailure(
         "The \(graph) graph's '\(name)' is not finite. "

@@ -125,15 +125,24 @@ public actor Library {
     // Keep the edits of another process, or else what opening did and had no room to store.
     var objects = store.head() == seen.head ? seen.objects : old.objects
     try change(&objects, writer)
-    // Only now, since the caller numbered the photos without those that were set aside.
-    objects = try store.checked(objects, dropDamaged: false)
-    let profile = try await loader.adapt(objects, progress: progress)
-    if isRemoval {
-      try writer.commitRemoval(objects, profile: profile?.data(), replacing: old)
-    } else {
-      try writer.commit(objects, profile: profile?.data(), replacing: old)
+    let profile: Profile?
+    do {
+      // Only now, since the caller numbered the photos without those that were set aside.
+      objects = try store.checked(objects, dropDamaged: false)
+      profile = try await loader.adapt(objects, progress: progress)
+    } catch {
+      // If another process came while the app was suspended, that is why a photo is missing.
+      throw try writer.holding { error }
     }
-    await serve(LibraryState(head: store.head(), objects: objects, profile: profile))
+    let head = try writer.holding {
+      if isRemoval {
+        try writer.commitRemoval(objects, profile: profile?.data(), replacing: old)
+      } else {
+        try writer.commit(objects, profile: profile?.data(), replacing: old)
+      }
+      return store.head()
+    }
+    await serve(LibraryState(head: head, objects: objects, profile: profile))
   }
 
   private nonisolated func current() async throws -> LibraryState {

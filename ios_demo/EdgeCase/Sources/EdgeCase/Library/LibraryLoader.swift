@@ -48,12 +48,17 @@ struct LibraryLoader {
       guard let stored else { throw EdgeCaseError.damagedFile(message) }
       return stored
     }
-    guard let writer else { return LibraryState(head: head, objects: objects, profile: profile) }
-    try await unlessStorageFails {
-      if isIndexLost { try recovery?.keepDamagedIndex() } else { try writer.settle() }
-      try writer.commit(objects, profile: profile?.data(), replacing: index, keepingSpare: recover)
+    let unstored = LibraryState(head: head, objects: objects, profile: profile)
+    guard let writer else { return unstored }
+    let committed = try await unlessStorageFails {
+      try writer.holding {
+        if isIndexLost { try recovery?.keepDamagedIndex() } else { try writer.settle() }
+        try writer.commit(
+          objects, profile: profile?.data(), replacing: index, keepingSpare: recover)
+        return LibraryState(head: store.head(), objects: objects, profile: profile)
+      }
     }
-    return LibraryState(head: store.head(), objects: objects, profile: profile)
+    return committed ?? unstored
   }
 
   /// The last commit. This waits for no edit, and writes nothing.

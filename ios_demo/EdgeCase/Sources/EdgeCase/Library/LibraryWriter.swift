@@ -24,24 +24,31 @@ struct LibraryWriter {
     lock.release()
   }
 
+  /// Makes `steps` one change, which the app's suspension cannot divide.
+  func holding<Value>(_ steps: () throws -> Value) throws -> Value { try lock.holding(steps) }
+
   /// Returns the index. If that cannot be read, nothing is changed.
   @discardableResult
   func settle() throws -> LibraryIndex {
-    let index = try store.readIndex()
-    let named = index.files
-    for name in try store.fileNames().compactMap(LibraryStore.name(ofPending:)) {
-      if named.contains(name), !store.isWhole(name) {
-        try Disk.move(store.pendingURL(name), to: store.url(name))
-      } else {
-        try Disk.delete(store.pendingURL(name))
+    try lock.holding {
+      let index = try store.readIndex()
+      let named = index.files
+      for name in try store.fileNames().compactMap(LibraryStore.name(ofPending:)) {
+        if named.contains(name), !store.isWhole(name) {
+          try Disk.move(store.pendingURL(name), to: store.url(name))
+        } else {
+          try Disk.delete(store.pendingURL(name))
+        }
       }
+      return index
     }
-    return index
   }
 
   /// Stores a photo for the next commit.
   func put(_ photo: Square) throws -> StoredPhoto {
-    StoredPhoto(file: try put(photo.ppm, extension: "ppm") + ".ppm")
+    try lock.holding {
+      StoredPhoto(file: try put(photo.ppm, extension: "ppm") + ".ppm")
+    }
   }
 
   /// Makes these the library's objects and profile, in place of those of `old`.
@@ -51,34 +58,38 @@ struct LibraryWriter {
     _ objects: LibraryIndex.Objects, profile: Data?, replacing old: LibraryIndex?,
     keepingSpare: Bool = false
   ) throws {
-    let hash = try profile.map { try put($0, extension: LibraryStore.profileExtension) }
-    let index = LibraryIndex(objects: objects, profile: hash)
-    let json = try LibraryIndex.schema.encodeFile(index)
-    if let old, old.version < index.version { try makeFilesPrivate() }
-    for name in (old?.files ?? []).subtracting(index.files) where Disk.exists(store.url(name)) {
-      try Disk.move(store.url(name), to: store.pendingURL(name))
+    try lock.holding {
+      let hash = try profile.map { try put($0, extension: LibraryStore.profileExtension) }
+      let index = LibraryIndex(objects: objects, profile: hash)
+      let json = try LibraryIndex.schema.encodeFile(index)
+      if let old, old.version < index.version { try makeFilesPrivate() }
+      for name in (old?.files ?? []).subtracting(index.files) where Disk.exists(store.url(name)) {
+        try Disk.move(store.url(name), to: store.pendingURL(name))
+      }
+      // An old spare would bring a removed object's name back.
+      if !keepingSpare { try Disk.delete(store.url(LibraryStore.spareName)) }
+      try replace(LibraryStore.indexName, by: json)
+      // The edit has happened, so nothing from here on is its failure.
+      if (try? settle()) != nil { try? replace(LibraryStore.spareName, by: json) }
     }
-    // An old spare would bring a removed object's name back.
-    if !keepingSpare { try Disk.delete(store.url(LibraryStore.spareName)) }
-    try replace(LibraryStore.indexName, by: json)
-    // The edit has happened, so nothing from here on is its failure.
-    if (try? settle()) != nil { try? replace(LibraryStore.spareName, by: json) }
   }
 
   /// `commit` for an edit that only removes, which must succeed on a full disk.
   func commitRemoval(_ objects: LibraryIndex.Objects, profile: Data?, replacing old: LibraryIndex)
     throws
   {
-    do {
-      try commit(objects, profile: profile, replacing: old)
-    } catch EdgeCaseError.storageError {
-      // The profile and the spare can be made again, and leave room for an index.
-      let current = try settle()
-      for name in [current.profileFile, LibraryStore.spareName].compactMap({ $0 }) {
-        try Disk.delete(store.url(name))
+    try lock.holding {
+      do {
+        try commit(objects, profile: profile, replacing: old)
+      } catch EdgeCaseError.storageError {
+        // The profile and the spare can be made again, and leave room for an index.
+        let current = try settle()
+        for name in [current.profileFile, LibraryStore.spareName].compactMap({ $0 }) {
+          try Disk.delete(store.url(name))
+        }
+        try commit(objects, profile: nil, replacing: current)
+        try? commit(objects, profile: profile, replacing: nil)
       }
-      try commit(objects, profile: nil, replacing: current)
-      try? commit(objects, profile: profile, replacing: nil)
     }
   }
 

@@ -4,7 +4,30 @@ import Foundation
 ///
 /// It is a POSIX record lock on the file `.lock`, which is what Python and Java take. The system
 /// releases it when its holder is killed.
-struct FolderLock {
+///
+/// iOS kills an app that it suspends with a lock in an App Group's folder. So the holder asks for
+/// time in the background, lets go if that runs out, and takes the lock again for its next change.
+final class FolderLock: @unchecked Sendable {
+  /// What shows that a folder has changed.
+  private struct Contents: Equatable {
+    let names: Set<String>
+    let modified: Date?
+
+    init(of folder: URL) throws {
+      names = Set(try FileManager.default.contentsOfDirectory(atPath: folder.path))
+      modified =
+        try FileManager.default.attributesOfItem(atPath: folder.resolvingSymlinksInPath().path)[
+          .modificationDate] as? Date
+    }
+  }
+
+  private enum State {
+    case held(returnTime: @Sendable () -> Void)
+    /// With the folder as it was left, if that could be read.
+    case suspended(Contents?)
+    case released
+  }
+
   static let fileName = ".lock"
 
   private static let retryInterval = Duration.milliseconds(10)
@@ -12,8 +35,12 @@ struct FolderLock {
   /// the file. So only the task that has claimed a folder here opens its file.
   private static let claims = Claims()
 
+  private let folder: URL
   private let identity: [Int]
   private let descriptor: Int32
+  /// Guards `state`, and keeps the lock from being let go in the middle of a change.
+  private let mutex = NSRecursiveLock()
+  private var state = State.released
 
   /// Waits for the lock, which the caller must release.
   init(_ folder: URL) async throws {
@@ -28,16 +55,57 @@ struct FolderLock {
         close(descriptor)
         throw error
       }
-      (self.identity, self.descriptor) = (identity, descriptor)
+      (self.folder, self.identity, self.descriptor) = (folder, identity, descriptor)
     } catch {
       Self.claims.remove(identity)
       throw error
     }
+    mutex.withLock { askForTime() }
+  }
+
+  /// Makes a change to the folder, unless another process has come between it and the last one.
+  func holding<Value>(_ change: () throws -> Value) throws -> Value {
+    try mutex.withLock {
+      if case .suspended(let left) = state { try resume(expecting: left) }
+      return try change()
+    }
   }
 
   func release() {
-    close(descriptor)
+    mutex.withLock {
+      close(descriptor)
+      leave(for: .released)
+    }
     Self.claims.remove(identity)
+  }
+
+  private func askForTime() {
+    state = .held(returnTime: BackgroundTime.request { [weak self] in self?.suspend() })
+  }
+
+  private func leave(for next: State) {
+    if case .held(let returnTime) = state { returnTime() }
+    state = next
+  }
+
+  private func suspend() {
+    mutex.withLock {
+      guard case .held = state else { return }
+      let left = try? Contents(of: folder)
+      lockf(descriptor, F_ULOCK, 0)
+      leave(for: .suspended(left))
+    }
+  }
+
+  private func resume(expecting left: Contents?) throws {
+    let isTaken = try Disk.attempt("lock", folder) { try Self.take(descriptor) }
+    guard isTaken, let left, left == (try? Contents(of: folder)) else {
+      lockf(descriptor, F_ULOCK, 0)
+      throw EdgeCaseError.storageError(
+        "Another process used \(folder.path) while this app was suspended in mid-edit. "
+          + "The edit changed nothing. Make it again.")
+    }
+    askForTime()
   }
 
   /// A blocking wait could not be cancelled, and could take the thread that the holder needs.
