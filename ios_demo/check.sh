@@ -19,6 +19,7 @@ fail() {
   fail "This needs .venv and EDGE_CASE_FIXTURES. Run \`make test-ios\`, which makes both."
 fixtures=$(cd "$EDGE_CASE_FIXTURES" && pwd -P)
 executorch=$("$python" -c 'import executorch; print(list(executorch.__path__)[0])')
+executorch=$(cd "$executorch" && pwd -P) # .venv may be a link to a folder outside the repository.
 
 # Each checkout has its own build folder, since SwiftPM's records hold absolute paths.
 build=$cache/build-$(cksum <<<"$ios" | cut -d ' ' -f 1)
