@@ -18,7 +18,7 @@ from edge_case.runtime import engines
 from edge_case.runtime.bundles.bundle import Bundle, load
 from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
-from edge_case.runtime.bundles.signature import OUTPUTS
+from edge_case.runtime.bundles.signature import OUTPUTS, reference_name
 from edge_case.runtime.engines.graphs import as_planes, relative_error
 from edge_case.runtime.progress import Progress, silent
 
@@ -106,13 +106,12 @@ def check_reference(
     vectors = safetensors.numpy.load(manifest.reference.read(folder))
     errors = []
     for graph, signature in manifest.graphs.items():
-        inputs = [
-            as_planes(vectors["image"]) if name == "image" else vectors[f"{graph}.{name}"][None]
-            for name in (tensor.name for tensor in signature.inputs)
-        ]
+        stored = {one.name: vectors[reference_name(graph, one.name)] for one in signature.inputs}
+        inputs = [as_planes(x) if name == "image" else x[None] for name, x in stored.items()]
         for tensor, output in zip(signature.outputs, engine.run(graph, inputs), strict=False):
             if tensor.name in OUTPUTS[graph]:
-                errors.append(relative_error(output, vectors[f"{graph}.{tensor.name}"]))
+                expected = vectors[reference_name(graph, tensor.name)]
+                errors.append(relative_error(output.ravel(), expected))
     error = float(np.max(errors))
     return report.ReferenceCheck(
         error=error if math.isfinite(error) else None,

@@ -37,6 +37,9 @@ def export(
         bool | None,
         Option(help="Keep a ReLU backbone in int8 throughout: faster, less exact. On by default."),
     ] = None,
+    find: Annotated[
+        bool | None, Option(help="Add the graph that finding things needs. On by default.")
+    ] = None,
     ios: Annotated[
         int | None, Option(help="16, the default, or 18 for one package with shared weights.")
     ] = None,
@@ -45,7 +48,7 @@ def export(
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Split a model into its two graphs, write them as a bundle, and check every file."""
+    """Split a model into its graphs, write them as a bundle, and check every file."""
     options.require_extra("Exporting", "export")
     with terminal.progress_bar() as progress, quiet():
         from edge_case import export as exporter
@@ -60,6 +63,7 @@ def export(
             data=data,
             episodes=episodes,
             fixed_ranges=fixed_ranges,
+            find=find,
             ios=ios,
         )
         manifest = exporter.export(load_model(model), out, settings, progress=progress)

@@ -1,4 +1,4 @@
-"""Split a model into its two graphs, write them in each format, and check what was written."""
+"""Split a model into its graphs, write them in each format, and check what was written."""
 
 from edge_case.export.checks.accuracy import AccuracyLoss
 from edge_case.export.checks.parity import ParityError

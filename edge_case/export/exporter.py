@@ -14,7 +14,7 @@ from edge_case.export import backends
 from edge_case.export.checks import accuracy, parity, reference
 from edge_case.export.recipe import ExportRecipe
 from edge_case.export.sources import Sources
-from edge_case.export.split import split
+from edge_case.export.split import cell_sizes, split
 from edge_case.model import own_network
 from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model
@@ -54,7 +54,8 @@ def export(
     steps = 1 + len(targets)
     with staged_bundle(Path(out)) as root:
         progress("Running the PyTorch model", 0, steps)
-        graphs = split(model)
+        cells = cell_sizes(model) if recipe.find else None
+        graphs = split(model, cells=cells)
         expected = reference.compute(
             model, graphs, reference.load_task(recipe.data, model.config.size)
         )
@@ -64,7 +65,7 @@ def export(
             progress(f"Writing and checking {engine} {precision}", 1 + len(formats), steps)
             folder = root / precision if len(set(recipe.precision)) > 1 else root
             folder.mkdir(exist_ok=True)
-            job = backends.Job(sources.of(engine, precision), folder, precision, recipe.ios)
+            job = backends.Job(sources.of(engine, precision), folder, precision, recipe.ios, cells)
             try:
                 formats.append(_write(engine, job, root, expected, gate))
             except (parity.ParityError, accuracy.AccuracyLoss) as error:

@@ -31,8 +31,10 @@ class ExportRecipe(Record):
     """For the check of accuracy."""
     fixed_ranges: bool = True
     """Whether a backbone that suits it stays in int8 throughout, which is faster and less exact."""
+    find: bool = True
+    """Whether a backbone that has maps gets the graph for cells, which finding needs."""
     ios: Literal[16, 18] = 16
-    """The oldest iOS for Core ML. From 18, one package holds both graphs and shares the weights."""
+    """The oldest iOS for Core ML. From 18, one package holds every graph and shares the weights."""
 
     def targets(self) -> list[tuple[EngineName, Precision]]:
         """Each format to write, once."""

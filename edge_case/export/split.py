@@ -1,4 +1,4 @@
-"""One model as two graphs of static shape, each for one photo."""
+"""One model as graphs of static shape, each for one photo."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from torch.export import ExportedProgram
 
 from edge_case.model.model import Model
 from edge_case.model.own_network import Unsplittable
-from edge_case.runtime.bundles.signature import GraphName, Signature, signatures
+from edge_case.runtime.bundles.signature import CellSizes, GraphName, Signature, signatures
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import gist
 
@@ -64,9 +64,20 @@ class InferenceGraph(nn.Module):
         return (self.model.embed(image, gammas),)
 
 
+class CellsGraph(nn.Module):
+    """Describes each cell of a grid over one frame, under no gammas."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, image: Tensor) -> tuple[Tensor]:
+        return (self.model.cells(image),)
+
+
 @dataclass(frozen=True)
 class Split:
-    """The two graphs in PyTorch. It is an `Engine`, so the runtime can adapt with it."""
+    """The graphs in PyTorch. It is an `Engine`, so the runtime can adapt with it."""
 
     modules: dict[GraphName, nn.Module]
     signatures: dict[GraphName, Signature]
@@ -87,11 +98,28 @@ class Split:
             return [output.numpy() for output in self.modules[graph](*map(torch.tensor, inputs))]
 
 
-def split(model: Model, wrap: Callable[[nn.Module], nn.Module] = lambda module: module) -> Split:
-    """The two graphs of `model`. `wrap` gets all of each but the class mean, which stays fp32."""
-    adapt, inference = wrap(_Adapt(model)), wrap(InferenceGraph(model))
+def split(
+    model: Model,
+    wrap: Callable[[nn.Module], nn.Module] = lambda module: module,
+    *,
+    cells: CellSizes | None = None,
+) -> Split:
+    """The graphs of `model`. `wrap` gets all of each but the class mean, which stays fp32."""
+    modules: dict[GraphName, nn.Module] = {
+        "context": ContextGraph(wrap(_Adapt(model))).eval(),
+        "inference": wrap(InferenceGraph(model)).eval(),
+    }
+    if cells is not None:
+        modules["cells"] = wrap(CellsGraph(model)).eval()
     sizes = (model.adapter.gamma_size, model.adapter.statistics_size, model.backbone.embedding_size)
-    return Split(
-        {"context": ContextGraph(adapt).eval(), "inference": inference.eval()},
-        signatures(model.config.size, *sizes),
-    )
+    return Split(modules, signatures(model.config.size, *sizes, cells))
+
+
+@torch.no_grad()
+def cell_sizes(model: Model) -> CellSizes | None:
+    """Those of `model`'s graph for cells, or None if its backbone has no maps."""
+    if model.backbone.map_channels is None:
+        return None
+    frame = model.config.frame_size
+    _, channels, _, grid = model.cells(torch.zeros(1, 3, frame, frame)).shape
+    return CellSizes(frame, grid, channels)

@@ -41,3 +41,8 @@ class ModelConfig(Record):
     normalize: bool = True
     """Whether embeddings are scaled to a root mean square of 1, which suits the heads' prior."""
     defaults: Defaults = Defaults()
+
+    @property
+    def frame_size(self) -> int:
+        """The side of a whole frame: 11 / 7 of `size`, to the nearest 32, and at least 96."""
+        return 32 * max(3, (11 * self.size + 7 * 16) // (7 * 32))

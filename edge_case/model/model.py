@@ -74,6 +74,10 @@ class Model(nn.Module):
         )
         return embeddings
 
+    def cells(self, images: Tensor) -> Tensor:
+        """The frozen backbone's maps (B, C, g, g) of frames at the config's `frame_size`."""
+        return self.backbone.maps(self._normalized(images), backbones.Modulation())
+
     def identity(self) -> str:
         """A hash of all that decides an embedding: the source weights, sites and preprocessing.
 

@@ -14,7 +14,7 @@ __all__ = ["Job", "Written", "write"]
 
 
 def write(engine: EngineName, job: Job) -> Written:
-    """Write both graphs for `engine`."""
+    """Write the graphs for `engine`."""
     with quiet(), _fewer_collections():
         try:
             written: Written = importlib.import_module(f"{__name__}.{engine}").write(job)

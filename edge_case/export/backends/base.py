@@ -5,7 +5,7 @@ from pathlib import Path
 
 from edge_case.model.model import Model
 from edge_case.runtime.bundles.format import Delegation, Entry, Precision
-from edge_case.runtime.bundles.signature import GraphName
+from edge_case.runtime.bundles.signature import CellSizes, GraphName
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,8 @@ class Job:
     folder: Path
     precision: Precision
     ios: int
+    cells: CellSizes | None = None
+    """Those of the graph for cells, if there is to be one."""
 
 
 @dataclass(frozen=True)

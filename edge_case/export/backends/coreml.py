@@ -1,4 +1,4 @@
-"""Core ML programs with float32 inputs and outputs: two packages, or from iOS 18 one.
+"""Core ML programs with float32 inputs and outputs: a package a graph, or from iOS 18 just one.
 
 int8 is how the weights are stored. The program still computes in fp16.
 """
@@ -25,8 +25,8 @@ _UNSUPPORTED = {torch.ops.aten.alias.default: torch.clone}  # As a slice of ever
 
 
 def write(job: Job) -> Written:
-    """Convert both graphs."""
-    graphs = split(job.model)
+    """Convert the graphs."""
+    graphs = split(job.model, cells=job.cells)
     if job.ios < 18:
         entries = {
             graph: Entry(path=_save(job, graphs, graph, job.folder).name)

@@ -20,13 +20,13 @@ _FILE = "model.pte"
 
 
 def write(job: Job) -> Written:
-    """Lower both graphs into one program."""
+    """Lower the graphs into one program."""
     model = copy.deepcopy(job.model)
     if job.precision == "int8":
         xnnpack.use_int8_layers(model)
     _make_buffers_parameters(model)
     half = job.precision == "fp16"
-    graphs = split(model, xnnpack.InHalf) if half else split(model)
+    graphs = split(model, xnnpack.InHalf if half else lambda module: module, cells=job.cells)
     programs = {
         graph: xnnpack.decomposed(graphs.trace(graph), job.precision) for graph in graphs.modules
     }

@@ -1,4 +1,4 @@
-"""An `.onnx` file for each graph, and one file of weights that both point into.
+"""An `.onnx` file for each graph, and one file of weights that they all point into.
 
 A static int8 backbone is in QDQ form, which ONNX Runtime runs on int8 kernels. Anywhere else, fp16
 and int8 are how the weights are stored, and ONNX Runtime turns them into fp32 as it loads.
@@ -27,8 +27,8 @@ _ALIGNMENT = 64
 
 
 def write(job: Job) -> Written:
-    """Export both graphs, and store each distinct weight once."""
-    graphs = split(job.model)
+    """Export the graphs, and store each distinct weight once."""
+    graphs = split(job.model, cells=job.cells)
     models = {f"{graph}.onnx": _convert(graphs, graph) for graph in graphs.signatures}
     if job.precision != "fp32":
         for model in models.values():

@@ -62,7 +62,7 @@ def check(
     tolerance: float,
     checked_with: Literal["runtime", "interpreter"] = "runtime",
 ) -> Parity:
-    """Compare every output of both graphs, and then a whole adaptation down to its labels."""
+    """Compare every output of every graph, and then a whole adaptation down to its labels."""
     errors: dict[str, float] = {}
 
     def compare(name: str, actual: Floats, expected: Floats) -> None:

@@ -17,7 +17,7 @@ from edge_case.runtime import heads
 from edge_case.runtime.adaptation.context import Context, gather
 from edge_case.runtime.adaptation.passes import adapt_in_passes
 from edge_case.runtime.bundles.settings import Defaults
-from edge_case.runtime.bundles.signature import GraphName, Signature
+from edge_case.runtime.bundles.signature import CellSizes, GraphName, Signature, reference_name
 from edge_case.runtime.engines import Engine, Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
@@ -62,14 +62,15 @@ class Reference:
     outcome: Outcome
 
     def to_bytes(self) -> bytes:
-        """The bundle's `reference.safetensors`: the first probe of each graph, on one image."""
+        """The bundle's `reference.safetensors`: the first probe of each graph."""
         tensors: dict[str, NDArray[Any]] = {}
         for graph, signature in self.signatures.items():
             probe = next(probe for probe in self.probes if probe.graph == graph)
-            tensors["image"] = probe.inputs[0][0].transpose(1, 2, 0).astype(np.uint8, order="C")
+            image = reference_name(graph, "image")
+            tensors[image] = probe.inputs[0][0].transpose(1, 2, 0).astype(np.uint8, order="C")
             infos = (*signature.inputs[1:], *signature.outputs)
             for info, array in zip(infos, (*probe.inputs[1:], *probe.outputs), strict=True):
-                tensors[f"{graph}.{info.name}"] = array.flatten()
+                tensors[reference_name(graph, info.name)] = array.flatten()
         return safetensors.numpy.save(tensors)
 
 
@@ -99,6 +100,9 @@ def compute(model: Model, split: Split, task: Task) -> Reference:
     generated = [photos[0] for photos in pictures.generate(1, size, seed=1).values()]
     own = [load_pixels(photo, size) for _, photo in task.context.photos]
     probes = [*_probes(model, generated, strength=0.75), *_probes(model, own, strength=1.0)]
+    if cells := CellSizes.of(split.signatures):
+        frames = [_scene(cells.frame), load_pixels(own[0], cells.frame)]
+        probes += [_cells_probe(model, frame) for frame in frames]
     outcome = run_task(split, split.signatures, task, defaults)
     return Reference(split.signatures, defaults, task, probes, outcome)
 
@@ -115,6 +119,18 @@ def run_task(
     queries = np.stack([graphs.inference(query, gammas) for query in task.queries])
     vectors = {"gammas": gammas, "class_means": examples.means, "query_embeddings": queries}
     return Outcome(vectors, np.stack([head.scores(query) for query in queries]))
+
+
+def _scene(frame: int) -> Pixels:
+    """A generated thing in each quarter, so that cells in the wrong places cannot pass."""
+    things = np.concatenate(list(pictures.generate(1, frame // 2, seed=1).values()))
+    return things.reshape(2, 2, *things.shape[1:]).swapaxes(1, 2).reshape(frame, frame, 3)
+
+
+@torch.no_grad()
+def _cells_probe(model: Model, frame: Pixels) -> Probe:
+    image = as_batch([frame]).contiguous()
+    return Probe("cells", [image.numpy()], [model.cells(image).contiguous().numpy()])
 
 
 @torch.no_grad()

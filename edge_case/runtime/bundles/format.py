@@ -42,11 +42,11 @@ class Delegation(Record):
 
 
 class Format(Record):
-    """The two graphs, for one engine at one precision."""
+    """The graphs, for one engine at one precision."""
 
     engine: EngineName
     precision: Precision
-    entries: ByGraph[Entry] = Field(min_length=2)
+    entries: ByGraph[Entry]
     files: tuple[BundleFile, ...]
     exporter: dict[str, str]
     """The versions of the packages that wrote the files."""

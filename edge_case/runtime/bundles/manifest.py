@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import PositiveInt, model_validator
 
 from edge_case.runtime import limits
 from edge_case.runtime.bundles import signature
@@ -51,7 +51,7 @@ class Manifest(Extensible):
     format_version: Literal[1, 2] = 2
     model: ModelInfo
     preprocessing: Preprocessing
-    graphs: ByGraph[Signature] = Field(min_length=2)
+    graphs: ByGraph[Signature]
     defaults: Defaults
     formats: tuple[Format, ...]
     reference: BundleFile
@@ -76,7 +76,15 @@ class Manifest(Extensible):
     @model_validator(mode="after")
     def _graphs_are_ours(self) -> Self:
         if not signature.are_runnable(self.graphs, self.preprocessing.size):
-            raise ValueError("the graphs' tensors do not fit each other or the image size")
+            raise ValueError(
+                "a graph is missing, or its tensors do not fit the others' or the size"
+            )
+        for held in self.formats:
+            if odd := held.entries.keys() ^ self.graphs.keys():
+                raise ValueError(
+                    f"the graph '{min(odd)}' must be both in `graphs` and in the entries of "
+                    f"{held.engine} {held.precision}, or in neither"
+                )
         return self
 
 

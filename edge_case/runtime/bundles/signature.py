@@ -1,13 +1,17 @@
-"""The two graphs' inputs and outputs. They are found by name."""
+"""The graphs' inputs and outputs. They are found by name."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 from pydantic import OnErrorOmit, PositiveInt
 
+from edge_case.runtime import limits
 from edge_case.runtime.storage.schema import Record
 
-GraphName = Literal["context", "inference"]
+GraphName = Literal["context", "inference", "cells"]
+
+REQUIRED: tuple[GraphName, ...] = ("context", "inference")
+"""The graphs that every bundle has. Only finding needs `cells`."""
 
 T = TypeVar("T")
 ByGraph: TypeAlias = dict[OnErrorOmit[GraphName], T]
@@ -16,6 +20,7 @@ ByGraph: TypeAlias = dict[OnErrorOmit[GraphName], T]
 OUTPUTS: Mapping[GraphName, tuple[str, ...]] = {
     "context": ("gammas", "photo_means", "updated_class_mean", "embedding"),
     "inference": ("embedding",),
+    "cells": ("cells",),
 }
 """The outputs that this release uses. A graph may have more."""
 
@@ -52,8 +57,43 @@ class Sizes(NamedTuple):
         return cls(*(lengths.get(name, 0) for name in names))
 
 
-def signatures(size: int, gammas: int, statistics: int, width: int) -> dict[GraphName, Signature]:
-    """The two graphs' tensors, given the image size and the three vectors' lengths."""
+class CellSizes(NamedTuple):
+    """The frame's side in pixels, the grid's side in cells, and the length of a cell."""
+
+    frame: int
+    grid: int
+    channels: int
+
+    @classmethod
+    def of(cls, graphs: Mapping[GraphName, Signature]) -> Self | None:
+        """As the cells graph has them, or None if there is no such graph with such tensors."""
+        if "cells" not in graphs:
+            return None
+        tensors = (*graphs["cells"].inputs, *graphs["cells"].outputs)
+        match {tensor.name: tensor.shape for tensor in tensors}:
+            case {"image": (_, _, _, frame), "cells": (_, channels, _, grid)}:
+                return cls(frame, grid, channels)
+        return None
+
+    def signature(self) -> Signature:
+        """The cells graph's tensors."""
+        image = TensorInfo(
+            name="image",
+            shape=(1, 3, self.frame, self.frame),
+            description="A whole frame, squashed to a square: sRGB planes from 0 to 255",
+        )
+        cells = TensorInfo(
+            name="cells",
+            shape=(1, self.channels, self.grid, self.grid),
+            description="What the frozen backbone sees in each cell of a grid over the frame",
+        )
+        return Signature(inputs=(image,), outputs=(cells,))
+
+
+def signatures(
+    size: int, gammas: int, statistics: int, width: int, cells: CellSizes | None = None
+) -> dict[GraphName, Signature]:
+    """The graphs' tensors, given the image size, the three vectors' lengths and any cells."""
 
     def vector(name: str, length: int, description: str) -> TensorInfo:
         return TensorInfo(name=name, shape=(1, length), description=description)
@@ -80,7 +120,8 @@ def signatures(size: int, gammas: int, statistics: int, width: int) -> dict[Grap
         ),
     )
     inference = Signature(inputs=(image, modulation), outputs=(embedding,))
-    return {"context": context, "inference": inference}
+    required: dict[GraphName, Signature] = {"context": context, "inference": inference}
+    return required if cells is None else {**required, "cells": cells.signature()}
 
 
 def are_runnable(graphs: Mapping[GraphName, Signature], size: int) -> bool:
@@ -89,13 +130,23 @@ def are_runnable(graphs: Mapping[GraphName, Signature], size: int) -> bool:
     def shapes(tensors: Iterable[TensorInfo]) -> list[tuple[str, tuple[int, ...]]]:
         return sorted((tensor.name, tensor.shape) for tensor in tensors)
 
-    sizes = Sizes.of(graphs)
-    return all(sizes) and all(
+    if any(name not in graphs for name in REQUIRED) or not all(sizes := Sizes.of(graphs)):
+        return False
+    cells = CellSizes.of(graphs)
+    if cells is not None and not cells.grid <= cells.frame <= 2 * limits.LARGEST_SIZE:
+        return False
+    expected = signatures(size, sizes.gammas, sizes.statistics, sizes.embedding, cells)
+    return expected.keys() == graphs.keys() and all(
         shapes(graphs[name].inputs) == shapes(ours.inputs)
         and shapes(one for one in graphs[name].outputs if one.name in OUTPUTS[name])
         == shapes(ours.outputs)
-        for name, ours in signatures(size, sizes.gammas, sizes.statistics, sizes.embedding).items()
+        for name, ours in expected.items()
     )
+
+
+def reference_name(graph: GraphName, tensor: str) -> str:
+    """What the reference vectors call a graph's tensor. The required graphs share their image."""
+    return tensor if tensor == "image" and graph in REQUIRED else f"{graph}.{tensor}"
 
 
 def blank_unknown_outputs(graph: GraphName, stored: object) -> None:

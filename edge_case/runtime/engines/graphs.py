@@ -1,4 +1,4 @@
-"""The two graphs as typed calls on flat vectors, whatever the engine."""
+"""The graphs as typed calls, whatever the engine."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edge_case.runtime.bundles.signature import OUTPUTS, GraphName, Signature, Sizes
+from edge_case.runtime.bundles.signature import OUTPUTS, CellSizes, GraphName, Signature, Sizes
 from edge_case.runtime.engines import Engine, Floats
-from edge_case.runtime.errors import EdgeCaseError
+from edge_case.runtime.errors import EdgeCaseError, InvalidInput
 from edge_case.runtime.photos.photo import Pixels
 
 
@@ -30,6 +30,12 @@ class Graphs:
         self.image_size, self.gamma_size, self.statistics_size, self.embedding_size = Sizes.of(
             signatures
         )
+        self.cell_sizes = CellSizes.of(signatures)
+
+    @property
+    def frame_size(self) -> int | None:
+        """The side of what `cells` takes, or None for a bundle that cannot find."""
+        return None if self.cell_sizes is None else self.cell_sizes.frame
 
     def context(
         self,
@@ -60,6 +66,17 @@ class Graphs:
     def inference(self, pixels: Pixels, gammas: Floats) -> Floats:
         """The embedding of one photo under `gammas`."""
         return self.run("inference", pixels, {"gammas": gammas})["embedding"]
+
+    def cells(self, pixels: Pixels) -> Floats:
+        """The cells (rows, columns, channels) of a frame that was squashed to `frame_size`."""
+        if self.cell_sizes is None:
+            raise InvalidInput(
+                "This bundle cannot find things, as it has no graph for cells. Export the model "
+                "again, without --no-find. A network of your own cannot have that graph."
+            )
+        _, grid, channels = self.cell_sizes
+        planes = self.run("cells", pixels, {})["cells"].reshape(channels, grid, grid)
+        return np.ascontiguousarray(planes.transpose(1, 2, 0))
 
     def run(
         self, graph: GraphName, pixels: Pixels, vectors: Mapping[str, ArrayLike]

@@ -14,7 +14,7 @@ from edge_case.runtime.engines.engine import Floats
 from edge_case.runtime.errors import DamagedFile
 
 WEIGHTS = "weights.onnx_data"
-"""The file beside the two graphs that both point into."""
+"""The file beside the graphs that they all point into."""
 
 _start_lock = forks.lock()
 
@@ -63,7 +63,7 @@ class OnnxEngine:
         options.log_severity_level = 3
         # A planned layout is 2% faster, but reserves the activations a second time.
         options.enable_mem_pattern = graph == "inference"
-        # Each session has a thread pool, and an idle one that spins would slow the other.
+        # Each session has a thread pool, and an idle one that spins would slow the others.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry(
             "session.use_external_initializer_file_buffers_directly", "1"
