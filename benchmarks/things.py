@@ -1,28 +1,22 @@
 """Seeded episodes of people's own things. `docs/models.md` describes the folder THINGS."""
 
+import csv
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from PIL import Image
 
+from edge_case.evaluation.finding import Ask, Episode
 from edge_case.runtime.photos import folders
-from edge_case.runtime.photos.photo import Photo
+from edge_case.runtime.photos.box import Box
+from edge_case.runtime.photos.photo import Photo, load_frame
 from edge_case.training.scenes import Thing, laid
 
 T = TypeVar("T")
 Rng: TypeAlias = np.random.Generator
-
-
-class Episode(NamedTuple):
-    """What is taught, and what is then asked."""
-
-    teach: dict[str, list[Photo]]
-    asks: list[tuple[str, Photo]]
-    untaught: list[Photo]
-    rooms: Sequence[Photo] = ()
 
 
 Protocol: TypeAlias = Callable[[Path, str, Rng], Episode]
@@ -38,10 +32,10 @@ def belongings(things: Path, split: str, rng: Rng) -> Episode:
     """10 objects with 3 photos each, nearly every photo in another place."""
     classes = _classes(things / split / "belongings")
     drawn = {label: shuffled(classes[label], rng) for label in shuffled(list(classes), rng)[:20]}
-    taught = list(drawn)[:10]
+    taught, boxes = list(drawn)[:10], _boxes(things / split)
     return Episode(
         teach={label: [*drawn[label][:3]] for label in taught},
-        asks=[(label, photo) for label in taught for photo in drawn[label][3:6]],
+        asks=[Ask(label, p, boxes[p]) for label in taught for p in drawn[label][3:6]],
         untaught=[drawn[label][0] for label in drawn if label not in taught],
         rooms=shuffled(rooms(things, split), rng)[:10],
     )
@@ -62,7 +56,7 @@ def lookalikes(things: Path, split: str, rng: Rng) -> Episode:
     taught = [label for labels in kinds.values() for label in labels[:2]]
     return Episode(
         teach={label: photos(label, "webcam", 5) for label in taught},
-        asks=[(label, photo) for label in taught for photo in photos(label, "dslr", 3)],
+        asks=[Ask(label, photo) for label in taught for photo in photos(label, "dslr", 3)],
         untaught=[p for label in classes if label not in taught for p in photos(label, "dslr", 3)],
     )
 
@@ -78,9 +72,36 @@ def one_cloth(things: Path, split: str, rng: Rng) -> Episode:
     taught = {str(number): thing for number, thing in enumerate(drawn[:5])}
     return Episode(
         teach={label: [photo(thing) for _ in range(4)] for label, thing in taught.items()},
-        asks=[(label, photo(thing)) for label, thing in taught.items() for _ in range(2)],
+        asks=[Ask(label, photo(thing)) for label, thing in taught.items() for _ in range(2)],
         untaught=[photo(thing) for thing in drawn[5:15]],
     )
+
+
+def moved(things: Path, split: str, rng: Rng) -> Episode:
+    """10 cut-outs with 4 photos each on one cloth, asked in rooms at 1/4 to 1/2 of the side."""
+    cloth, places = woven(rng), rooms(things, "test")
+
+    def taught_photo(thing: Thing) -> Photo:
+        return np.asarray(laid(thing, cloth(), rng.uniform(0.35, 0.7), 0.05, rng))
+
+    def asked_photo(thing: Thing) -> Photo:
+        room = load_frame(places[rng.integers(len(places))], 320)
+        return np.asarray(laid(thing, room, rng.uniform(0.25, 0.5), 0.13, rng))
+
+    drawn = shuffled(cutouts(things, split), rng)
+    taught = {str(number): thing for number, thing in enumerate(drawn[:10])}
+    return Episode(
+        teach={label: [taught_photo(thing) for _ in range(4)] for label, thing in taught.items()},
+        asks=[Ask(label, asked_photo(thing)) for label, thing in taught.items() for _ in range(2)],
+        untaught=[asked_photo(thing) for thing in drawn[10:20]],
+    )
+
+
+def table_scenes(things: Path) -> dict[Path, set[str]]:
+    """The things that lie on the table in each scene."""
+    with (things / "table/present.csv").open(newline="") as file:
+        rows = csv.DictReader(file)
+        return {things / "table/scenes" / row["scene"]: set(row["classes"].split()) for row in rows}
 
 
 def woven(rng: Rng) -> Callable[[], Image.Image]:
@@ -110,6 +131,15 @@ def rooms(things: Path, split: str) -> list[Path]:
 def shuffled(items: Sequence[T], rng: Rng) -> list[T]:
     """A copy in random order."""
     return [items[index] for index in rng.permutation(len(items))]
+
+
+@functools.cache
+def _boxes(split: Path) -> dict[Path, Box]:
+    with (split / "boxes.csv").open(newline="") as file:
+        return {
+            split / "belongings" / row["path"]: Box(*(float(row[edge]) for edge in Box._fields))
+            for row in csv.DictReader(file)
+        }
 
 
 def _half(items: list[T], split: str) -> list[T]:

@@ -5,8 +5,6 @@ and again with the frozen backbone.
 """
 
 import functools
-import hashlib
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -17,10 +15,10 @@ from PIL import Image
 import edge_case
 from benchmarks import things
 from benchmarks.files import RESULTS, bundle_of, save
-from benchmarks.things import Episode, Rng, shuffled
+from benchmarks.remembering import Remembering
+from benchmarks.things import Rng, shuffled
 from edge_case.evaluation.estimates import Estimate
-from edge_case.runtime.bundles.signature import GraphName
-from edge_case.runtime.engines import Engine, Floats
+from edge_case.evaluation.finding import Ask, Episode, summary
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.photo import Photo, Pixels, load_pixels
 from edge_case.runtime.storage.schema import Record
@@ -64,7 +62,7 @@ def _habits(folder: Path, split: str, rng: Rng) -> dict[str, Episode]:
         "one photo": one,
         "one photo twice": {label: photos * 2 for label, photos in one.items()},
         "three still frames": {label: _held_still(p, 3, rng) for label, [p] in one.items()},
-        "a burst": usual.teach | {first: usual.teach[first] + _held_still(photo, 30, rng)},
+        "a burst": {**usual.teach} | {first: usual.teach[first] + _held_still(photo, 30, rng)},
     }
     return {name: usual._replace(teach=teach) for name, teach in ways.items()}
 
@@ -73,7 +71,7 @@ def _sizes(classes: dict[str, list[Path]], rng: Rng) -> dict[str, Episode]:
     """Classes of 2 photos, beside one of 2 or of all that it has. Only the small are asked."""
     large, *others = (shuffled(classes[label], rng) for label in shuffled(list(classes), rng))
     small: dict[str, list[Photo]] = {str(n): [*photos[:2]] for n, photos in enumerate(others[:5])}
-    asks: list[tuple[str, Photo]] = [(n, p) for n in small for p in others[int(n)][2:6]]
+    asks = [Ask(n, p) for n in small for p in others[int(n)][2:6]]
     untaught: list[Photo] = [photo for photos in others[5:] for photo in photos[:4]]
     return {
         "even classes": Episode(small | {"large": [*large[:2]]}, asks, untaught),
@@ -83,7 +81,7 @@ def _sizes(classes: dict[str, list[Path]], rng: Rng) -> dict[str, Episode]:
 
 def _score(bundle: edge_case.Bundle, episode: Episode, strength: float | None) -> dict[str, float]:
     profile = bundle.adapt(episode.teach, strength=strength)
-    answers = [(profile.predict(photo), label) for label, photo in episode.asks]
+    answers = [(profile.predict(photo), label) for label, photo, _ in episode.asks]
     scores = {
         "top": fmean(answer.label == label for answer, label in answers),
         "recognised": fmean(answer.known_label == label for answer, label in answers),
@@ -92,20 +90,6 @@ def _score(bundle: edge_case.Bundle, episode: Episode, strength: float | None) -
         if photos:
             scores[name] = fmean(not profile.predict(photo).known for photo in photos)
     return scores
-
-
-class Remembering:
-    """An engine that runs no input twice. The frozen backbone's gammas are always the same."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._outputs: dict[bytes, Sequence[Floats]] = {}
-
-    def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
-        key = hashlib.sha256(b"".join(array.tobytes() for array in inputs)).digest()
-        if key not in self._outputs:
-            self._outputs[key] = self._engine.run(graph, inputs)
-        return self._outputs[key]
 
 
 def measure(bundle: edge_case.Bundle, shared: Path, split: str, episodes: int) -> Results:
@@ -126,11 +110,7 @@ def measure(bundle: edge_case.Bundle, shared: Path, split: str, episodes: int) -
             for name, episode in drawn.items():
                 by_name.setdefault(name, []).append(_score(bundle, episode, strength))
     adapted, frozen = (
-        {
-            name: {key: Estimate.of([row[key] for row in rows]) for key in rows[0]}
-            for name, rows in by_name.items()
-        }
-        for by_name in scores.values()
+        {name: summary(rows) for name, rows in by_name.items()} for by_name in scores.values()
     )
     return Results(episodes=episodes, adapted=adapted, frozen=frozen)
 

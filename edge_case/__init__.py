@@ -15,16 +15,22 @@ from edge_case.runtime.errors import (
     StorageError,
     UnsupportedVersion,
 )
+from edge_case.runtime.finding.finder import Found
+from edge_case.runtime.finding.tracker import Tracker
 from edge_case.runtime.library.library import Library
+from edge_case.runtime.photos.box import Box
+from edge_case.runtime.photos.photo import Region
 from edge_case.runtime.profiles.prediction import Prediction
 from edge_case.runtime.profiles.profile import Profile
 
 __version__ = "0.1.0"
 __all__ = [
+    "Box",
     "Bundle",
     "DamagedFile",
     "EdgeCaseError",
     "EngineUnavailable",
+    "Found",
     "InvalidInput",
     "Library",
     "LimitExceeded",
@@ -32,7 +38,9 @@ __all__ = [
     "ModelMismatch",
     "Prediction",
     "Profile",
+    "Region",
     "StorageError",
+    "Tracker",
     "UnsupportedVersion",
     "load",
 ]

@@ -12,7 +12,8 @@ from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput, LimitExceeded
 from edge_case.runtime.labels import in_order
 from edge_case.runtime.photos import folders
-from edge_case.runtime.photos.photo import Photo, load_pixels
+from edge_case.runtime.photos.frame import reduced
+from edge_case.runtime.photos.photo import Photo, Region, box_of, load_frame, load_pixels, with_box
 
 ClassPhotos: TypeAlias = Photo | Iterable[Photo]
 """Some photos, one photo, or a folder of photos."""
@@ -30,10 +31,11 @@ class Context(NamedTuple):
     photos: Sequence[tuple[int, Photo]]
 
 
-def gather(photos: Photos, size: int) -> Context:
+def gather(photos: Photos, size: int, *, whole: bool = False) -> Context:
     """Check a context against the limits and order it.
 
-    No file is opened. The frames that an iterator yields are reduced to `size` as they come.
+    No file is opened. The frames that an iterator yields are reduced as they come: to their
+    centre at `size` or, with `whole`, to all of a smaller frame.
     """
     if isinstance(photos, str | os.PathLike):
         photos = folders.read_classes(Path(photos))
@@ -46,7 +48,9 @@ def gather(photos: Photos, size: int) -> Context:
     labels = in_order(photos)
     kept: dict[str, list[Photo]] = {label: [] for label in labels}
     # In the caller's order, since the classes' iterators may draw on one camera.
-    given = ((label, photo) for label in photos for photo in _kept(label, photos[label], size))
+    given = (
+        (label, photo) for label in photos for photo in _kept(label, photos[label], size, whole)
+    )
     for count, (label, photo) in enumerate(given, start=1):
         limits.enforce("The context", count, "photos", limits.PHOTOS)
         kept[label].append(photo)
@@ -79,16 +83,22 @@ def each_photo(label: str, photos: ClassPhotos) -> Iterator[Photo]:
 def _as_many(label: str, photos: ClassPhotos) -> Iterable[Photo]:
     if isinstance(photos, str | os.PathLike):
         return folders.read_photos(Path(photos)) if folders.is_folder(Path(photos)) else [photos]
-    if isinstance(photos, Image.Image) or (isinstance(photos, np.ndarray) and photos.ndim < 4):
+    if isinstance(photos, Image.Image | Region) or (
+        isinstance(photos, np.ndarray) and photos.ndim < 4
+    ):
         return [photos]
     if not isinstance(photos, Iterable):
         raise InvalidInput(f"The photos of {label!r} must be a list, not {type(photos).__name__}.")
     return photos
 
 
-def _kept(label: str, photos: ClassPhotos, size: int) -> Iterator[Photo]:
+def _kept(label: str, photos: ClassPhotos, size: int, whole: bool) -> Iterator[Photo]:
     """Photos that stay as they are until the last pass, at little cost in memory."""
     are_held = isinstance(photos, list | tuple | np.ndarray)
     for photo in each_photo(label, photos):
-        is_lasting = are_held or isinstance(photo, str | os.PathLike)
-        yield photo if is_lasting else load_pixels(photo, size).copy()
+        if are_held or isinstance(with_box(photo, None), str | os.PathLike):
+            yield photo
+        elif whole:
+            yield with_box(np.asarray(reduced(load_frame(photo, size))), box_of(photo))
+        else:
+            yield load_pixels(photo, size).copy()

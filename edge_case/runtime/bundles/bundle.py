@@ -14,9 +14,12 @@ from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.finding.knowledge import Knowledge, crops_of, mark_all
+from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.profiles import profile_file
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.profiles.profile import Profile
+from edge_case.runtime.profiles.profile_file import ProfileData
 from edge_case.runtime.progress import Progress, silent
 
 
@@ -39,13 +42,15 @@ class Bundle:
         passes: int | None = None,
         head: str | None = None,
         strength: float | None = None,
+        find: bool = False,
         progress: Progress = silent,
     ) -> Profile:
         """Learn the classes in `photos`: a folder of class folders, or each label's photos.
 
         The gammas come from a sample of the photos or, with `passes`, from that many passes over
         all, which converge on whole-batch CaSE. A `strength` of 0 is the frozen backbone. `head`
-        and `strength` default to the model's.
+        and `strength` default to the model's. With `find`, the profile can also find the things in
+        a frame, and takes about four times as long to make.
         """
         defaults = self.manifest.defaults
         head = defaults.head if head is None else heads.named(head)
@@ -53,15 +58,26 @@ class Bundle:
             defaults.usual_passes if passes is None else _count("passes", passes, limits.PASSES)
         )
         strength = defaults.strength if strength is None else _share("strength", strength)
-        context = gather(photos, self.graphs.image_size)
+        if find:
+            frame_size(self.graphs)  # A bundle that cannot is refused before any work.
+        context = gather(photos, self.graphs.image_size, whole=find)
         method = adapt_on_sample if passes is None else partial(adapt_in_passes, passes=passes)
-        gammas, examples, blank = method(self.graphs, context, strength=strength, progress=progress)
+        adapt = partial(method, self.graphs, strength=strength)
+        gammas, examples, blank = adapt(context, progress=progress)
         classifier = Classifier.fit(
             context.labels, examples, blank, head, defaults, self.background
         )
+        knowledge = None
+        if find:
+            marks = mark_all(self.graphs, context, self.background.cells, progress)
+            crops = adapt(
+                crops_of(context, marks),
+                progress=lambda _, done, total: progress("Looking closer", done, total),
+            )
+            knowledge = Knowledge.fit(marks, crops, self.background.cells)
         identity = self.manifest.model.identity
         return Profile(
-            self.graphs, profile_file.ProfileData(identity, passes, strength, gammas, classifier)
+            self.graphs, ProfileData(identity, passes, strength, gammas, classifier, knowledge)
         )
 
     def load_profile(self, path: str | os.PathLike[str]) -> Profile:

@@ -1,7 +1,9 @@
 """From a photo as people have it to a graph's pixels: upright, sRGB, centre square, resized."""
 
+import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,15 +14,50 @@ from PIL import Image
 from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.photos import code_points, color, decoding, orientation
+from edge_case.runtime.photos.box import Box
+from edge_case.runtime.photos.frame import cropped
 
 Pixels: TypeAlias = NDArray[np.uint8]
 """Height x width x RGB."""
-Photo: TypeAlias = str | os.PathLike[str] | Image.Image | Pixels
+Picture: TypeAlias = str | os.PathLike[str] | Image.Image | Pixels
 _Crop: TypeAlias = Callable[[Image.Image], Image.Image]
 
 
+@dataclass(frozen=True, init=False, eq=False)
+class Region:
+    """A photo in which the user has marked the object. It goes wherever a photo does."""
+
+    photo: Picture
+    box: Box
+
+    def __init__(self, photo: Picture, box: Sequence[float]) -> None:
+        """`box` is (x0, y0, x1, y1), in fractions of the upright photo."""
+        if isinstance(photo, Region):
+            raise InvalidInput("A Region marks a photo, not another Region.")
+        object.__setattr__(self, "photo", photo)
+        object.__setattr__(self, "box", Box.checked(box))
+
+
+Photo: TypeAlias = Picture | Region
+
+
+def with_box(photo: Photo, box: Box | None) -> Photo:
+    """`photo` with this box in place of any that it has."""
+    picture = photo.photo if isinstance(photo, Region) else photo
+    return picture if box is None else Region(picture, box)
+
+
+def box_of(photo: Photo) -> Box | None:
+    """Where the user marked the object, if they did."""
+    return photo.box if isinstance(photo, Region) else None
+
+
 def load_pixels(photo: Photo, size: int) -> Pixels:
-    """The `size` x `size` centre of a photo. One that is already at size is not copied."""
+    """The `size` x `size` centre of a photo, or its region. One that is at size is not copied."""
+    if isinstance(photo, Region):
+        x0, y0, x1, y1 = photo.box
+        short_side = min(size / max(x1 - x0, y1 - y0), limits.PIXELS)
+        return cropped(load_frame(photo, math.ceil(short_side)), photo.box, size)
     if isinstance(photo, np.ndarray) and _checked(photo).shape == (size, size, 3):
         return photo
     return np.asarray(resize(load_square(photo, size), size))
@@ -42,6 +79,8 @@ def resize(square: Image.Image, size: int) -> Image.Image:
 
 
 def _load(photo: Photo, short_side: int, crop: _Crop) -> Image.Image:
+    if isinstance(photo, Region):
+        photo = photo.photo
     if isinstance(photo, np.ndarray):
         with decoding.errors("A photo array"):
             return crop(Image.fromarray(_checked(photo)))

@@ -6,6 +6,9 @@ from pathlib import Path
 from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.finding.finder import Finder, Found
+from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.photo import Photo, load_pixels
 from edge_case.runtime.profiles import profile_file
@@ -17,11 +20,12 @@ from edge_case.runtime.storage import atomic
 class Profile:
     """Immutable, and safe to share between threads. `Bundle.adapt` and `load_profile` make one."""
 
-    __slots__ = ("_data", "_graphs")
+    __slots__ = ("_data", "_finder", "_graphs")
 
     def __init__(self, graphs: Graphs, data: ProfileData) -> None:
         self._graphs = graphs
         self._data = data
+        self._finder: Finder | None = None
         data.gammas.flags.writeable = False
 
     @property
@@ -45,6 +49,24 @@ class Profile:
         """The name of the head that classifies."""
         return self._data.classifier.head_name
 
+    @property
+    def can_find(self) -> bool:
+        """Whether it was adapted with `find`, and its bundle has the graph for that."""
+        return self._data.knowledge is not None and self._graphs.frame_size is not None
+
+    @property
+    def finder(self) -> Finder:
+        """What `find` and a `Tracker` run."""
+        if self._finder is None:
+            frame_size(self._graphs)
+            if (knowledge := self._data.knowledge) is None:
+                raise InvalidInput(
+                    "This profile cannot find things. Adapt again with find=True, or with --find."
+                )
+            classes = self._data.classifier.examples.classes
+            self._finder = Finder(self._graphs, self.labels, classes, knowledge)
+        return self._finder
+
     def embed(self, photo: Photo) -> Floats:
         """The flat embedding of `photo` under this profile's gammas."""
         return self._graphs.inference(load_pixels(photo, self._graphs.image_size), self.gammas)
@@ -55,6 +77,10 @@ class Profile:
         blank = is_blank(pixels)
         embedding = self._graphs.inference(pixels, self.gammas)
         return self._data.classifier.classify(embedding, blank=blank)
+
+    def find(self, photo: Photo) -> list[Found]:
+        """Every taught thing that is anywhere in `photo`, best first, each with its box."""
+        return self.finder.find(photo)
 
     def to_bytes(self) -> bytes:
         """The file that `save` writes."""

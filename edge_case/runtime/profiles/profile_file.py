@@ -10,18 +10,20 @@ from pydantic import Field
 from edge_case.runtime import heads, limits
 from edge_case.runtime.bundles.manifest import Manifest
 from edge_case.runtime.bundles.settings import HeadName
-from edge_case.runtime.bundles.signature import Sizes
+from edge_case.runtime.bundles.signature import CellSizes, Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch
+from edge_case.runtime.finding.knowledge import Knowledge
 from edge_case.runtime.heads import views
 from edge_case.runtime.heads.unknown import Boundary
 from edge_case.runtime.labels import in_order
+from edge_case.runtime.profiles import knowledge_tensors
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.storage import tensor_file
 from edge_case.runtime.storage.schema import Extensible, Sha256
 
 FORMAT_VERSION = 2
-_INDICES = ("classes", "views")
+_INDICES = ("classes", "views", knowledge_tensors.VIEWS)
 _VECTORS = (
     "gammas",
     "embeddings",
@@ -42,6 +44,8 @@ class ProfileData(NamedTuple):
     strength: float
     gammas: Floats
     classifier: Classifier
+    knowledge: Knowledge | None = None
+    """What it finds with, if it can."""
 
 
 class _Header(Extensible):
@@ -77,6 +81,8 @@ def encode(profile: ProfileData) -> bytes:
     }
     if isinstance(classifier.head, heads.Affine):
         tensors |= {"head_weight": classifier.head.weight, "head_bias": classifier.head.bias}
+    if profile.knowledge is not None:
+        tensors |= knowledge_tensors.encode(profile.knowledge)
     return tensor_file.encode(header, tensors)
 
 
@@ -88,7 +94,7 @@ def read(path: Path, manifest: Manifest) -> ProfileData:
         kind="profile",
         version=FORMAT_VERSION,
         limit=limits.PROFILE_BYTES,
-        only=_INDICES + _VECTORS,
+        only=_INDICES + _VECTORS + knowledge_tensors.NAMES,
     )
     if header.model != manifest.model.identity:
         raise ModelMismatch(
@@ -113,7 +119,14 @@ def read(path: Path, manifest: Manifest) -> ProfileData:
     classifier = Classifier(
         header.labels, examples, grouped, header.head, head, header.logit_scale, boundary
     )
-    return ProfileData(header.model, header.passes, header.strength, tensors["gammas"], classifier)
+    return ProfileData(
+        header.model,
+        header.passes,
+        header.strength,
+        tensors["gammas"],
+        classifier,
+        knowledge_tensors.decode(tensors),
+    )
 
 
 def is_profile(path: Path) -> bool:
@@ -139,6 +152,13 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
         shapes |= {"views": (photos,), "directions": (count, size)}
     if header.head in heads.AFFINE:
         shapes |= {"head_weight": (count, size), "head_bias": (count,)}
+    if tensors.keys() & knowledge_tensors.NAMES:
+        # A bundle without cells cannot say how wide they are, and still predicts with the profile.
+        cells = CellSizes.of(manifest.graphs)
+        channels = cells.channels if cells else np.size(tensors.get("find.weight", ())) // count
+        shapes |= knowledge_tensors.shapes(
+            photos=photos, classes=count, gammas=gammas, embedding=size, channels=channels
+        )
     if missing := shapes.keys() - tensors.keys():
         raise InvalidInput(f"It lacks the tensors {sorted(missing)}.")
     for name, shape in shapes.items():
@@ -147,7 +167,8 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
             raise InvalidInput(f"Its '{name}' is not {dtype} of shape {shape}.")
     if not np.array_equal(np.unique(tensors["classes"]), np.arange(count)):
         raise InvalidInput("Its photos' classes do not match its labels.")
-    if header.format_version > 1 and not views.fit_classes(tensors["views"], tensors["classes"]):
-        raise InvalidInput("Its photos' views do not match their classes.")
+    for name in shapes.keys() & {"views", knowledge_tensors.VIEWS}:
+        if not views.fit_classes(tensors[name], tensors["classes"]):
+            raise InvalidInput("Its photos' views do not match their classes.")
     if (tensors["radii"] <= 0).any():
         raise InvalidInput("Its radii are not all positive.")

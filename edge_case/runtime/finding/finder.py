@@ -1,0 +1,114 @@
+"""Look at the whole frame once, then closer wherever an object's heat is high."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from edge_case.runtime.engines import Floats
+from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.finding.cells import Cells, best_box
+from edge_case.runtime.finding.knowledge import Knowledge
+from edge_case.runtime.finding.marks import frame_size
+from edge_case.runtime.finding.matcher import Matcher
+from edge_case.runtime.heads import views
+from edge_case.runtime.heads.examples import Indices
+from edge_case.runtime.photos.blank import is_blank
+from edge_case.runtime.photos.box import Box
+from edge_case.runtime.photos.frame import cropped, squashed
+from edge_case.runtime.photos.photo import Photo, load_frame
+
+_MOST_LOOKS = 16
+_PEAK_CELLS = 3
+"""A heat's peak is the mean of this many of its hottest cells."""
+_FIRST_PEAK = 0.3
+# Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
+_FURTHER_PEAK, _LESS_FOR_ONE_VIEW = 0.55, 0.23
+_EDGE = 0.4
+"""A box's edge is at this share of the hottest heat."""
+_COVERED = 0.4
+_LIKENESS_WEIGHT = 2.0
+"""Against a peak, in choosing whose a box is."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A taught thing that is in view."""
+
+    label: str
+    distance: float
+    """In units of the thing's radius, so at most 1. Less is surer."""
+    box: Box
+    """(x0, y0, x1, y1), in fractions of the upright photo."""
+
+
+class Finder:
+    """Immutable, and safe to share between threads."""
+
+    def __init__(
+        self, graphs: Graphs, labels: tuple[str, ...], classes: Indices, knowledge: Knowledge
+    ) -> None:
+        self._graphs = graphs
+        self._size = frame_size(graphs)
+        self._labels = labels
+        self._knowledge = knowledge
+        self._matcher = Matcher.fit(views.merged(knowledge.embeddings, classes, knowledge.views))
+        self._further_peaks = _FURTHER_PEAK - _LESS_FOR_ONE_VIEW / self._matcher.counts
+
+    def find(self, photo: Photo) -> list[Found]:
+        """Every taught thing in view, best first."""
+        return [found for found in self.candidates(self.frame(photo)) if found.distance <= 1]
+
+    def frame(self, photo: Photo) -> Image.Image:
+        """`photo`, decoded for the calls below."""
+        return load_frame(photo, self._size)
+
+    def candidates(self, frame: Image.Image) -> list[Found]:
+        """The best box of each label that one was taken for, at any distance, best first."""
+        best: dict[str, Found] = {}
+        for found in sorted(self._looks(frame), key=lambda found: found.distance):
+            best.setdefault(found.label, found)
+        return list(best.values())
+
+    def distance(self, frame: Image.Image, label: str, box: Box) -> float:
+        """How far what lies in `box` is from the thing called `label`. It takes one forward."""
+        index = self._labels.index(label)
+        return self._matcher.distance(float(self._likenesses(frame, box)[index]), index)
+
+    def _looks(self, frame: Image.Image) -> Iterator[Found]:
+        pixels = squashed(frame, self._size)
+        if is_blank(pixels):
+            return
+        cells = Cells.of(self._graphs, pixels)
+        heats = self._knowledge.detector.heats(cells.units)
+        free, needed = np.ones(len(cells.units), np.bool_), np.full(len(heats), _FIRST_PEAK)
+        further = self._further_peaks.copy()
+        for _ in range(_MOST_LOOKS):
+            peaks = _peaks(heats * free)
+            if not (peaks >= needed).any():
+                return
+            hottest = np.where(peaks >= needed, peaks, -np.inf).argmax()
+            fine = cells.finer(heats[hottest] * free)
+            box = best_box(fine - _EDGE * fine.max())
+            inside = cells.coverage(box) > _COVERED
+            likenesses = self._likenesses(frame, box)
+            index = int((_peaks(heats * inside) + _LIKENESS_WEIGHT * likenesses).argmax())
+            distance = self._matcher.distance(float(likenesses[index]), index)
+            yield Found(self._labels[index], distance, box)
+            # A thing that was refused here may yet be elsewhere, beside its look-alike.
+            if distance <= 1:
+                further[index] = np.inf
+            if not (free & inside).any():
+                further[hottest] = np.inf
+            free, needed = free & ~inside, further
+
+    def _likenesses(self, frame: Image.Image, box: Box) -> Floats:
+        crop = cropped(frame, box, self._graphs.image_size)
+        return self._matcher.likenesses(self._graphs.inference(crop, self._knowledge.gammas))
+
+
+def _peaks(heats: Floats) -> Floats:
+    count = min(_PEAK_CELLS, heats.shape[1])
+    peaks: Floats = np.partition(heats, -count)[:, -count:].mean(1)
+    return peaks

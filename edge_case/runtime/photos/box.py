@@ -1,0 +1,61 @@
+"""A rectangle in a photo."""
+
+import math
+from numbers import Real
+from typing import Any, NamedTuple, Self
+
+from edge_case.runtime.errors import InvalidInput
+
+_MARGIN = 1.1
+
+
+class Box(NamedTuple):
+    """In fractions of the upright photo's width and height, from its top left corner."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @classmethod
+    def checked(cls, given: Any) -> Self:
+        """A user's four numbers."""
+        values = list(given) if hasattr(given, "__len__") else []
+        if len(values) == 4 and all(isinstance(value, Real) for value in values):
+            box = cls(*map(float, values))
+            if 0 <= box.x0 < box.x1 <= 1 and 0 <= box.y0 < box.y1 <= 1:
+                return box
+        raise InvalidInput(
+            "A box is (x0, y0, x1, y1), in fractions of the photo from 0 to 1 and not in pixels, "
+            f"with x0 < x1 and y0 < y1. This is not one: {given!r}."
+        )
+
+    @property
+    def area(self) -> float:
+        """As a share of the photo."""
+        return (self.x1 - self.x0) * (self.y1 - self.y0)
+
+    def overlap(self, other: "Box") -> float:
+        """The area that both cover, over the area that either does."""
+        width = max(0.0, min(self.x1, other.x1) - max(self.x0, other.x0))
+        height = max(0.0, min(self.y1, other.y1) - max(self.y0, other.y0))
+        return width * height / (self.area + other.area - width * height)
+
+    def window(self, width: int, height: int) -> tuple[int, int, int, int]:
+        """The pixels that the model is shown of this box, in a photo of that size.
+
+        A square would be mostly surroundings for a long thing, and the box itself would distort
+        it. This is halfway between, with a margin, and is moved to lie inside the photo.
+        """
+        across, down = (self.x1 - self.x0) * width, (self.y1 - self.y0) * height
+        longer = max(across, down)
+        left, right = _span((self.x0 + self.x1) / 2, math.sqrt(across * longer), width)
+        top, bottom = _span((self.y0 + self.y1) / 2, math.sqrt(down * longer), height)
+        return left, top, right, bottom
+
+
+def _span(middle: float, length: float, limit: int) -> tuple[int, int]:
+    # 0.501, so that the last bit of a product never decides how a half is rounded.
+    pixels = min(max(math.floor(_MARGIN * length + 0.501), 1), limit)
+    start = min(max(math.floor(middle * limit - pixels / 2 + 0.501), 0), limit - pixels)
+    return start, start + pixels
