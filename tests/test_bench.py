@@ -11,7 +11,7 @@ from edge_case.benchmark.report import Report
 from edge_case.runtime.bundles.bundle_file import BundleFile
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.storage import schema
-from tests.support import cli, copy_bundle
+from tests.support import RELEASED, cli, copy_bundle
 
 
 @pytest.mark.parametrize(("photos", "classes"), [(2, 2), (10, 2), (50, 10), (200, 20), (1000, 100)])
@@ -43,6 +43,7 @@ def test_every_engine_that_runs_here_is_measured_in_its_own_process(bundle_path)
     for run in (executorch, onnx):
         assert [(one.photos, one.classes) for one in run.adaptation] == [(4, 2), (10, 2)]
         assert run.prediction.median_ms > 0
+        assert run.finding.found == 1
         assert run.parity.passed
 
 
@@ -63,6 +64,12 @@ def test_wrong_outputs_fail_the_run(bundle_path, tmp_path):
 
 def test_model_that_takes_no_sample_is_reported_with_its_one_pass(exported):
     assert "px, passes 1" in cli("bench", exported("se"), "--engine", "onnx", "--photos", 2).stdout
+
+
+def test_finding_is_timed_if_the_bundle_can_find(bundle_path):
+    for folder, can_find in ((bundle_path, True), (RELEASED / "bundle", False)):
+        table = cli("bench", folder, "--engine", "onnx", "--photos", 2).stdout
+        assert ("Find, median" in table, "Tracker, mean" in table) == (can_find, can_find)
 
 
 def test_bad_photo_counts_are_refused(bundle_path):

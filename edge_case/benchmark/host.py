@@ -20,6 +20,7 @@ from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.bundles.signature import OUTPUTS, reference_name
 from edge_case.runtime.engines.graphs import as_planes, relative_error
+from edge_case.runtime.finding.tracker import Tracker
 from edge_case.runtime.progress import Progress, silent
 
 _WARM_UP, _TIMED = 10, 50
@@ -63,6 +64,7 @@ def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) ->
     context = workload.context(counts[0], bundle.graphs.image_size)
     profile, query = bundle.adapt(context), context["0"][0]
     prediction = time_prediction(lambda: profile.predict(query))
+    finding = None if bundle.graphs.frame_size is None else _time_finding(bundle)
     return report.Run(
         engine=held.engine,
         precision=held.precision,
@@ -72,6 +74,7 @@ def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) ->
         load_ms=load_ms,
         adaptation=tuple(adaptations),
         prediction=prediction,
+        finding=finding,
         memory_before_mb=memory_before,
         peak_memory_mb=machine.peak_memory_mb(),
         parity=parity,
@@ -96,6 +99,22 @@ def _time_adaptation(bundle: Bundle, photos: int) -> report.AdaptationTime:
         classes=len(context),
         ms=workload.milliseconds(lambda: bundle.adapt(context)),
         peak_memory_mb=machine.peak_memory_mb(),
+    )
+
+
+def _time_finding(bundle: Bundle) -> report.FindingTime:
+    context = {
+        thing: [workload.frame(thing, left) for left in workload.TAUGHT_AT]
+        for thing in workload.THINGS
+    }
+    profile = bundle.adapt(context, find=True)
+    frame, tracker = workload.frame(workload.THINGS[0], workload.ASKED_AT), Tracker(profile)
+    find = time_prediction(lambda: profile.find(frame))
+    updates = [
+        workload.milliseconds(lambda: tracker.update(frame)) for _ in range(workload.TRACKED_FRAMES)
+    ]
+    return report.FindingTime(
+        find=find, tracker_ms=round(statistics.fmean(updates), 3), found=len(profile.find(frame))
     )
 
 

@@ -47,6 +47,17 @@ class PredictionTime(Record):
     runs: PositiveInt
 
 
+class FindingTime(Record):
+    """On a generated frame of 640 x 480 pixels with one taught thing in it."""
+
+    find: PredictionTime
+    """From the frame's pixels to what is in it."""
+    tracker_ms: PositiveFloat
+    """The mean over 60 updates of a new tracker with that frame, its searches included."""
+    found: NonNegativeInt
+    """How many things `find` gave. Unless that is 1, the times are not those of the usual case."""
+
+
 class ReferenceCheck(Record):
     """The engine's outputs against the bundle's reference vectors."""
 
@@ -79,6 +90,8 @@ class Run(Record):
     """The same when Core ML must first compile."""
     adaptation: tuple[AdaptationTime, ...]
     prediction: PredictionTime
+    finding: FindingTime | None = None
+    """None if the bundle cannot find."""
     memory_before_mb: NonNegativeFloat
     """What the process used before the load."""
     peak_memory_mb: NonNegativeFloat

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from edge_case.benchmark import android, host, workload
-from edge_case.benchmark.report import Report
+from edge_case.benchmark.report import FindingTime, Report
 from edge_case.cli import options, terminal
 from edge_case.runtime import limits
 from edge_case.runtime.errors import EdgeCaseError, InvalidInput
@@ -27,7 +27,7 @@ def bench(
     serial: Annotated[str | None, Option(help="Which phone, if several are connected.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Measure load time, adaptation, prediction and memory, and check the engine's outputs."""
+    """Measure load time, adapting, predicting, finding and memory, and check the outputs."""
     measure, usual = (
         (partial(android.run, serial=serial), workload.PHONE_PHOTOS)
         if device == "android"
@@ -71,6 +71,7 @@ def _print(report: Report) -> None:
             "Load": f"{run.load_ms:.0f} ms",
             "Predict, median": f"{run.prediction.median_ms:.1f} ms",
             "Predict, p90": f"{run.prediction.p90_ms:.1f} ms",
+            **_finding_rows(run.finding),
             **{f"Adapt on {one.photos}": f"{one.ms / 1000:.2f} s" for one in run.adaptation},
             "Peak memory added": f"{run.peak_memory_mb - run.memory_before_mb:.0f} MB",
             "Parity": "passed" if run.parity.passed else "FAILED",
@@ -79,5 +80,16 @@ def _print(report: Report) -> None:
     ]
     terminal.print_table(
         ("", *(f"{run.engine} {run.precision}" for run in report.runs)),
-        ((name, *(column[name] for column in columns)) for name in columns[0]),
+        ((name, *(column.get(name, "-") for column in columns)) for name in columns[0]),
     )
+
+
+def _finding_rows(times: FindingTime | None) -> dict[str, object]:
+    if times is None:
+        return {}
+    return {
+        "Find, median": f"{times.find.median_ms:.1f} ms",
+        "Find, p90": f"{times.find.p90_ms:.1f} ms",
+        "Tracker, mean": f"{times.tracker_ms:.1f} ms",
+        "Things found, of 1": times.found,
+    }
