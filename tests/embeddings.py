@@ -23,7 +23,12 @@ class Embedded(NamedTuple):
         labels = tuple(f"{index:03}" for index in range(self.classes.max() + 1))
         examples = Examples.of(self.embeddings, self.classes)
         return Classifier.fit(
-            labels, examples, self.blank, head, Defaults(), Background(self.rooms)
+            labels,
+            examples,
+            self.blank,
+            head,
+            Defaults(),
+            Background(self.rooms, np.empty((0, 0), np.float32)),
         )
 
 

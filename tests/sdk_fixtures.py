@@ -13,6 +13,7 @@ Every path in `expected.json` is relative to it.
     variants/                 bundles of the other adapters and precisions
     extended/                 the bundle, default profile and library, as a later release might
                               write them: see `tests.extensions`
+    finding/                  see `tests.sdk_finding`
     expected.json
         context   photos, each with its `label`, in the order given. The classes are uneven, one
                   photo is a near-copy, and one, which falls in the sample, is blank
@@ -60,21 +61,8 @@ from edge_case.runtime.bundles.settings import UnknownSettings
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.photo import load_pixels
-from tests import embeddings, extensions
-from tests.support import SHARED, as_another_model, rewritten
-
-# Their order differs between UTF-8 and UTF-16, and two need escaping in JSON.
-LABELS = ["\U0001f511 keys", "\ufb01le", 'the "good" mug', "Zoë/../x\\y"]
-# For each EXIF orientation, what turns the upright photo into the stored one.
-STORED_AS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_90,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_270,
-}
+from tests import embeddings, extensions, sdk_finding
+from tests.support import LABELS, SHARED, STORED_AS, as_another_model, grainy, rewritten
 
 
 def source_photos():
@@ -93,11 +81,6 @@ def source_photos():
     for photos, size in zip(classes, [(4032, 3024), (41, 50), (301, 700), (64, 64)], strict=True):
         photos[2], photos[6] = photos[2].resize(size), photos[6].resize(size)
     return classes, strangers
-
-
-def grainy(photo, grain, seed=0):
-    noise = np.random.default_rng(seed).normal(0, grain, np.shape(photo))
-    return Image.fromarray((np.asarray(photo) + noise).clip(0, 255).astype(np.uint8))
 
 
 def damaged_files(bundle, profile):
@@ -267,6 +250,7 @@ def write(out, bundles):
     assert flags == {True, False}, "the queries must test both flags"
     assert views.index(-1) in expected["sample"], "the blank photo must fall in the sample"
     (out / "expected.json").write_text(json.dumps(expected, indent=1))
+    sdk_finding.write(out)
 
 
 def check(fixtures, written):

@@ -7,7 +7,9 @@ import struct
 import subprocess
 import sys
 import zlib
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import safetensors.numpy
@@ -24,16 +26,46 @@ SHARED = Path(os.environ.get("EDGE_CASE_SHARED", ROOT.parent / "shared")).resolv
 RELEASED = ROOT / "tests/stored/671300c"
 SIZE = 64
 SMALL = "mobilenetv3_small_100.lamb_in1k"
+# Their order differs between UTF-8 and UTF-16, and two need escaping in JSON.
+LABELS = ["\U0001f511 keys", "\ufb01le", 'the "good" mug', "Zoë/../x\\y"]
+# For each EXIF orientation, what turns the upright photo into the stored one.
+STORED_AS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
 
 
 def released_bundle(engine="onnx"):
     return edge_case.load(RELEASED / "bundle", engine, threads=1)
 
 
+@contextmanager
+def counted_runs(bundle):
+    """A list that gains the name of each graph that the bundle runs."""
+    names, run = [], bundle.graphs.run
+
+    def counted(graph, *arguments):
+        names.append(graph)
+        return run(graph, *arguments)
+
+    with mock.patch.object(bundle.graphs, "run", counted):
+        yield names
+
+
 def examples_of(embeddings, classes):
     embeddings, classes = np.asarray(embeddings, np.float32), np.asarray(classes, np.int32)
     means = np.stack([embeddings[classes == k].mean(0) for k in range(classes.max() + 1)])
     return Examples(embeddings, classes, means)
+
+
+def grainy(photo, grain, seed=0):
+    noise = np.random.default_rng(seed).normal(0, grain, np.shape(photo))
+    return Image.fromarray((np.asarray(photo) + noise).clip(0, 255).astype(np.uint8))
 
 
 def png(width, height, depth, color_type, rows):

@@ -14,8 +14,7 @@ from PIL import Image, ImageCms, ImageFile, PngImagePlugin
 from edge_case import EdgeCaseError, InvalidInput, LimitExceeded, MissingExtra, pictures
 from edge_case.runtime.photos import decoding
 from edge_case.runtime.photos.photo import load_frame, load_pixels
-from tests.sdk_fixtures import STORED_AS
-from tests.support import png
+from tests.support import STORED_AS, png
 
 SIZE = 48
 pillow_heif.register_heif_opener()
