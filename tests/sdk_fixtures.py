@@ -9,7 +9,7 @@ Every path in `expected.json` is relative to it.
     bundle/, other-bundle/    the same files under two identities
     profiles/<head>.profile   the context, adapted with default settings and each head
     profiles/two-passes.profile   the same with `passes=2` and the default head
-    library/                  the context, added photo by photo to a library
+    library/, library-ppm/, edits/   see `tests.sdk_library`
     variants/                 bundles of the other adapters and precisions
     extended/                 the bundle, default profile and library, as a later release might
                               write them: see `tests.extensions`
@@ -61,7 +61,7 @@ from edge_case.runtime.bundles.settings import UnknownSettings
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.photo import load_pixels
-from tests import embeddings, extensions, sdk_finding
+from tests import embeddings, extensions, sdk_finding, sdk_library
 from tests.support import LABELS, SHARED, STORED_AS, as_another_model, grainy, rewritten
 
 
@@ -210,9 +210,7 @@ def write(out, bundles):
     assert views.count(-1) == 1, "one photo must be blank"
     assert len(set(views)) < len(views), "two photos must be one view"
     ordered = gather(context, bundle.graphs.image_size).photos
-    library = edge_case.Library(out / "library", bundle)
-    for label, photos in context.items():
-        library.add(label, photos)
+    sdk_library.write(out, bundle, context)
 
     damaged = []
     for kind, data in damaged_files(source, default):
@@ -266,19 +264,10 @@ def check(fixtures, written):
             np.testing.assert_allclose(a.distance, b.distance, atol=1e-3)
             np.testing.assert_allclose(list(a.scores.values()), list(b.scores.values()), atol=1e-2)
 
-    def adapting(*_):
-        raise AssertionError("the library's profile was not usable")
-
     paths = {written / f"{bundle.manifest.defaults.head}.profile", *written.glob("*.profile")}
     for path in paths:
         compare(bundle.load_profile(path), bundle.load_profile(fixtures / "profiles" / path.name))
-    theirs, ours = (
-        edge_case.Library(folder / "library", bundle, progress=adapting)
-        for folder in (written, fixtures)
-    )
-    compare(theirs.profile, ours.profile)
-    for label in ours.labels:
-        assert theirs.photos(label) == ours.photos(label)
+    sdk_library.check(fixtures, written, bundle)
     report = Report.model_validate_json((written / "benchmark.json").read_bytes())
     assert report.runs
     assert all(run.parity.passed for run in report.runs)

@@ -12,8 +12,8 @@ from edge_case.model.backbones import timm_private
 from tests.support import ROOT
 
 FOLDERS = ("edge_case", "benchmarks", "export")
-# Public, despite their looks: a named tuple's methods, and an argument of onnxscript's patterns.
-PUBLIC = {"_asdict", "_replace", "_outputs"}
+# Public, despite their looks: a named tuple's members, and an argument of onnxscript's patterns.
+PUBLIC = {"_asdict", "_fields", "_replace", "_outputs"}
 
 
 def private_names(source):

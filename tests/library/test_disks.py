@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from edge_case import Library, StorageError
+from edge_case.runtime.library import photo_file
 from edge_case.runtime.storage import atomic
 from tests.support import RELEASED, ROOT, released_bundle, snapshot
 
@@ -99,15 +100,15 @@ def test_simulated_full_disk(folder, fill):
     check_full(folder, released_bundle(), fill)
 
 
-def test_what_opening_could_not_store_still_holds(library, folder, bundle, photos, fill):
-    first = library.photos("red ball")[0].tobytes()
-    [damaged] = [path for path, data in snapshot(folder).items() if data.endswith(first)]
+def test_what_opening_could_not_store_still_holds(library, folder, bundle, photos, stored, fill):
+    first = photo_file.encode(photos["red ball"][0])
+    [damaged] = [path for path, data in snapshot(folder).items() if data == first]
     damaged.unlink()
     fill()
     library = Library(folder, bundle, drop_damaged=True)
     library.remove_photo("red ball", 0)
     np.testing.assert_array_equal(
-        Library(folder, bundle).photos("red ball"), photos["red ball"][2:]
+        Library(folder, bundle).photos("red ball"), stored["red ball"][2:]
     )
 
 

@@ -10,11 +10,8 @@ from PIL import Image, ImageSequence
 
 import edge_case
 from edge_case import InvalidInput, Library
+from tests.library.conftest import as_stored, never
 from tests.support import as_another_model, snapshot
-
-
-def never(*_):
-    pytest.fail("the library adapted again")
 
 
 def test_empty_library_answers_unknown(folder, bundle, queries):
@@ -24,28 +21,28 @@ def test_empty_library_answers_unknown(folder, bundle, queries):
 
 
 def test_library_equals_adapting_on_its_photos_and_reopens_without_adapting(
-    library, folder, bundle, profile, queries
+    library, folder, bundle, stored_profile, queries
 ):
     reopened = Library(folder, bundle, progress=never)
-    assert library.profile.to_bytes() == reopened.profile.to_bytes() == profile.to_bytes()
+    assert library.profile.to_bytes() == reopened.profile.to_bytes() == stored_profile.to_bytes()
     assert reopened.predict(queries["red ball"]).label == "red ball"
 
 
 def test_add_appends(library, photos, queries):
     library.add("red ball", queries["red ball"])
     np.testing.assert_array_equal(
-        library.photos("red ball"), [*photos["red ball"], queries["red ball"]]
+        library.photos("red ball"), as_stored([*photos["red ball"], queries["red ball"]])
     )
 
 
-def test_removing_leaves_no_photos_and_no_influence(library, folder, bundle, photos):
+def test_removing_leaves_no_photos_and_no_influence(library, folder, bundle, stored):
     library.remove("red ball")
     library.remove_photo("blue square", 1)
 
-    rest = {label: members for label, members in photos.items() if label != "red ball"}
-    rest["blue square"] = photos["blue square"][::2]
-    assert library.profile.to_bytes() == bundle.adapt(rest).to_bytes()
-    assert len(list(folder.glob("*.ppm"))) == 8
+    rest = {label: members for label, members in stored.items() if label != "red ball"}
+    rest["blue square"] = stored["blue square"][::2]
+    assert library.profile.to_bytes() == bundle.adapt(rest, find=True).to_bytes()
+    assert len(list(folder.glob("*.jpg"))) == 8
     assert not any(b"red ball" in data for data in snapshot(folder).values())
 
 
@@ -64,7 +61,7 @@ def test_removing_the_last_photo_empties_the_library(folder, bundle, queries):
 def test_photo_that_two_objects_share_outlives_one_of_them(library, photos):
     library.add("twin", photos["red ball"])
     library.remove("red ball")
-    np.testing.assert_array_equal(library.photos("twin"), photos["red ball"])
+    np.testing.assert_array_equal(library.photos("twin"), as_stored(photos["red ball"]))
 
 
 @pytest.mark.parametrize("label", ["../up", "a/b", "CON", "鍵 🔑", "line\nbreak", '"', "0" * 64])
@@ -104,27 +101,23 @@ def test_old_profile_serves_during_an_edit(library, folder, bundle, queries):
     editing = Library(
         folder, bundle, progress=lambda *_: answers.add(editing.predict(queries["red ball"]).label)
     )
-    editing.rename("red ball", "tomato")
+    with editing.edit():
+        editing.rename("red ball", "tomato")
+        editing.remove("blue square")
     assert answers == {"red ball"}
     assert editing.predict(queries["red ball"]).label == "tomato"
 
 
-def test_concurrent_edits_are_all_kept(folder, bundle, photos, profile):
+def test_concurrent_edits_are_all_kept(folder, bundle, photos, stored_profile):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda label: Library(folder, bundle).add(label, photos[label]), photos))
-    assert Library(folder, bundle).profile.to_bytes() == profile.to_bytes()
+    assert Library(folder, bundle).profile.to_bytes() == stored_profile.to_bytes()
 
 
 def test_another_model_adapts_again_by_itself(library, folder, bundle_path, queries, tmp_path):
     other = edge_case.load(as_another_model(bundle_path, tmp_path / "other"), "onnx")
     assert Library(folder, other).predict(queries["red ball"]).label == "red ball"
     assert Library(folder, other, progress=never).labels == library.labels
-
-
-def test_large_photos_are_stored_small(folder, bundle):
-    library = Library(folder, bundle)
-    library.add("large", [np.zeros((900, 1200, 3), np.uint8)])
-    assert [photo.size for photo in library.photos("large")] == [(224, 224)]
 
 
 def test_reused_buffer_gives_each_frame(folder, bundle, photos):
@@ -136,7 +129,7 @@ def test_reused_buffer_gives_each_frame(folder, bundle, photos):
 
     library = Library(folder, bundle)
     library.add("ball", camera())
-    np.testing.assert_array_equal(library.photos("ball"), photos["red ball"])
+    np.testing.assert_array_equal(library.photos("ball"), as_stored(photos["red ball"]))
 
 
 def test_image_sequence_gives_each_frame(folder, bundle, photos, tmp_path):
@@ -145,20 +138,20 @@ def test_image_sequence_gives_each_frame(folder, bundle, photos, tmp_path):
     library = Library(folder, bundle)
     with Image.open(tmp_path / "frames.tiff") as frames:
         library.add("ball", ImageSequence.Iterator(frames))
-    np.testing.assert_array_equal(library.photos("ball"), photos["red ball"])
+    np.testing.assert_array_equal(library.photos("ball"), as_stored(photos["red ball"]))
 
 
 def test_frames_are_not_held(folder, bundle):
     frames = []
 
     def camera():
-        for shade in range(5):
+        for shade in range(0, 50, 10):
             assert sum(frame() is not None for frame in frames) <= 1
             frames.append(weakref.ref(frame := np.full((300, 400, 3), shade, np.uint8)))
             yield frame
 
     Library(folder, bundle).add("grey", camera())
-    assert len(list(folder.glob("*.ppm"))) == 5
+    assert len(list(folder.glob("*.jpg"))) == 5
 
 
 def test_error_of_the_callers_iterator_comes_back_as_it_is(library, folder, queries):

@@ -38,12 +38,12 @@ def run(function, *arguments):
 
 
 def test_edit_holds_a_posix_lock_whatever_else_the_process_does(library, folder, bundle):
-    def progress(_, done, __):
-        if done == 1:
+    def progress(stage, done, _):
+        if (stage, done) == ("Locating", 1):
             library.photos("red ball")
             assert "BlockingIOError" in python("-c", TRY_LOCK, folder / ".lock", status=1).stderr
 
-    Library(folder, bundle, progress=progress).remove("red ball")
+    Library(folder, bundle, progress=progress).remove_photo("red ball", 0)
     python("-c", TRY_LOCK, folder / ".lock")
 
 
@@ -124,7 +124,7 @@ def kill_at_each_step(name, scratch):
         die_at(step)
         library = Library(folder, bundle, recover=name == "recover")
         if name == "add":
-            library.add("new", [PHOTO, PHOTO + 1])
+            library.add("new", [PHOTO, PHOTO + 99])
         if name == "remove":
             library.remove("red ball")
 
@@ -165,10 +165,11 @@ def test_kill_at_any_step_leaves_the_old_library_or_the_new(name, after, tmp_pat
         counts = {label: len(library.photos(label)) for label in library.labels}
         assert counts == library.profile.photo_counts
         assert counts in (BEFORE, after)
-        assert len(list(folder.glob("*.ppm"))) == sum(counts.values())
+        files = [*folder.glob("*.ppm"), *folder.glob("*.jpg")]
+        assert len(files) == sum(counts.values())
         assert len(list(folder.glob("*.profile"))) == 1
         assert not list(folder.glob(".*.pending"))
-        assert {path.stat().st_mode & 0o777 for path in folder.glob("*.ppm")} == {0o600}
+        assert {path.stat().st_mode & 0o777 for path in files} == {0o600}
         outcomes.append(counts)
     assert len(outcomes) >= 10
     assert BEFORE in outcomes

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from edge_case import DamagedFile, InvalidInput, Library, UnsupportedVersion
+from tests.library.conftest import as_stored
 from tests.support import edit_json, snapshot
 
 
@@ -15,17 +16,19 @@ def paths_of(folder, label):
     return [folder / photo["file"] for photo in photos]
 
 
-def test_damaged_profile_is_made_again(library, folder, bundle, profile):
+def test_damaged_profile_is_made_again(library, folder, bundle, stored_profile):
     [path] = folder.glob("*.profile")
     path.write_bytes(b"torn")
-    assert Library(folder, bundle).profile.to_bytes() == path.read_bytes() == profile.to_bytes()
+    assert (
+        Library(folder, bundle).profile.to_bytes() == path.read_bytes() == stored_profile.to_bytes()
+    )
 
 
-def test_damaged_photo_is_named_and_dropped_only_on_request(library, folder, bundle, queries):
-    damaged = next(folder.glob("*.ppm"))
+def test_damaged_photo_is_named_and_dropped_only_on_request(library, folder, bundle):
+    damaged = paths_of(folder, "red ball")[0]
     damaged.write_bytes(damaged.read_bytes()[:-1] + b"?")
     with pytest.raises(DamagedFile, match=damaged.name):
-        library.add("new", [queries["red ball"]])
+        library.remove("blue square")
     assert sum(Library(folder, bundle, drop_damaged=True).profile.photo_counts.values()) == 11
     assert damaged.exists()
 
@@ -38,7 +41,7 @@ def test_damaged_photo_can_be_removed(library, folder):
 
 
 @pytest.mark.parametrize("by", ["opening", "an edit"])
-def test_photos_still_being_copied_in_come_back(library, folder, bundle, profile, by):
+def test_photos_still_being_copied_in_come_back(library, folder, bundle, stored_profile, by):
     late = {path: path.read_bytes() for path in paths_of(folder, "red ball")}
     half = paths_of(folder, "blue square")[0]
     for path in late:
@@ -54,17 +57,17 @@ def test_photos_still_being_copied_in_come_back(library, folder, bundle, profile
     for path, data in late.items():
         path.write_bytes(data)
     Library(folder, bundle) if by == "opening" else early.rename("red ball", "red ball")
-    assert early.profile.to_bytes() == profile.to_bytes()
+    assert early.profile.to_bytes() == stored_profile.to_bytes()
 
 
-def test_indices_count_only_the_photos_that_were_shown(library, folder, bundle, photos):
+def test_indices_count_only_the_photos_that_were_shown(library, folder, bundle, stored):
     first = paths_of(folder, "red ball")[0]
     data = first.read_bytes()
     first.unlink()
     library = Library(folder, bundle, drop_damaged=True)
     first.write_bytes(data)
     library.remove_photo("red ball", 0)
-    np.testing.assert_array_equal(library.photos("red ball"), photos["red ball"][::2])
+    np.testing.assert_array_equal(library.photos("red ball"), stored["red ball"][::2])
 
 
 def test_set_aside_photos_go_with_their_object(library, folder, bundle):
@@ -87,7 +90,7 @@ def test_restored_index_deletes_no_later_photo(library, folder, bundle, queries,
     if label == "Recovered":  # These replace the spare index, which knew the label.
         Library(folder, bundle, drop_damaged=True).remove("blue square")
     recovered = Library(folder, bundle, recover=True)
-    np.testing.assert_array_equal(recovered.photos(label), [queries["red ball"]])
+    np.testing.assert_array_equal(recovered.photos(label), as_stored([queries["red ball"]]))
     assert Library(folder, bundle).labels == recovered.labels
 
 
@@ -111,9 +114,9 @@ DAMAGES = {
 
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_unreadable_index_is_refused_until_it_is_recovered(
-    library, folder, bundle, profile, damage
+    library, folder, bundle, stored_profile, damage
 ):
-    photo = next(folder.glob("*.ppm"))
+    photo = next(folder.glob("*.jpg"))
     photo.rename(folder / f".{photo.name}.pending")
     DAMAGES[damage](folder / "library.json")
     files = snapshot(folder)
@@ -123,19 +126,19 @@ def test_unreadable_index_is_refused_until_it_is_recovered(
     assert snapshot(folder) == files
 
     Library(folder, bundle, recover=True)
-    assert library.profile.to_bytes() == profile.to_bytes()
+    assert library.profile.to_bytes() == stored_profile.to_bytes()
     assert snapshot(folder).get(folder / "library.damaged.json") == files.get(
         folder / "library.json"
     )
 
 
-def test_photos_are_recovered_without_any_index(library, folder, bundle, photos):
-    photo = next(folder.glob("*.ppm"))
+def test_photos_are_recovered_without_any_index(library, folder, bundle, stored):
+    photo = next(folder.glob("*.jpg"))
     photo.rename(folder / f".{photo.name}.pending")
     for path in folder.glob("*.json"):
         path.unlink()
     recovered = Library(folder, bundle, recover=True).photos("Recovered")
-    taught = [photo for some in photos.values() for photo in some]
+    taught = [photo for some in stored.values() for photo in some]
     assert sorted(one.tobytes() for one in recovered) == sorted(one.tobytes() for one in taught)
 
 

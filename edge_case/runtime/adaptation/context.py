@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -19,6 +19,8 @@ ClassPhotos: TypeAlias = Photo | Iterable[Photo]
 """Some photos, one photo, or a folder of photos."""
 Photos: TypeAlias = str | os.PathLike[str] | Mapping[str, ClassPhotos]
 """A folder with a folder for each class, or the photos of each label."""
+Key: TypeAlias = tuple[str, bytes]
+T = TypeVar("T")
 
 
 class Context(NamedTuple):
@@ -29,6 +31,19 @@ class Context(NamedTuple):
 
     labels: tuple[str, ...]
     photos: Sequence[tuple[int, Photo]]
+    names: Sequence[str] = ()
+    """In a library, each photo's file, by which a later context knows it again."""
+
+    @property
+    def classes(self) -> list[int]:
+        """Each photo's index in `labels`."""
+        return [index for index, _ in self.photos]
+
+    @property
+    def keys(self) -> list[Key]:
+        """What decides each photo's embedding: its name, and its box as a profile stores it."""
+        boxes = (np.array(box_of(photo) or (), np.float32).tobytes() for _, photo in self.photos)
+        return list(zip(self.names, boxes, strict=True))
 
 
 def gather(photos: Photos, size: int, *, whole: bool = False) -> Context:
@@ -54,14 +69,17 @@ def gather(photos: Photos, size: int, *, whole: bool = False) -> Context:
     for count, (label, photo) in enumerate(given, start=1):
         limits.enforce("The context", count, "photos", limits.PHOTOS)
         kept[label].append(photo)
-    classes = list(kept.values())
-    ordered = [
+    return Context(labels, round_robin(list(kept.values())))
+
+
+def round_robin(classes: Sequence[Sequence[T]]) -> list[tuple[int, T]]:
+    """The first of each class, then the second of each, and so on, with the class's index."""
+    return [
         (index, members[turn])
-        for turn in range(max(map(len, classes)))
+        for turn in range(max(map(len, classes), default=0))
         for index, members in enumerate(classes)
         if turn < len(members)
     ]
-    return Context(labels, ordered)
 
 
 def each_photo(label: str, photos: ClassPhotos) -> Iterator[Photo]:

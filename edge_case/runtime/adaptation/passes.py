@@ -33,7 +33,7 @@ def adapt_in_passes(
 ) -> Adaptation:
     """Run `passes` passes over the context. Photos are read anew in each, and never held."""
     count = len(context.photos)
-    classes = np.array([index for index, _ in context.photos], np.int32)
+    classes = np.array(context.classes, np.int32)
     embeddings = np.empty((count, graphs.embedding_size), np.float32)
     blank = np.empty(count, np.bool_)
     settled = None

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from edge_case.runtime.adaptation.context import Context
+from edge_case.runtime.adaptation.context import Context, round_robin
 from edge_case.runtime.adaptation.passes import Adaptation
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
@@ -25,7 +25,7 @@ def adapt_on_sample(
     graphs: Graphs, context: Context, *, strength: float, progress: Progress = silent
 ) -> Adaptation:
     """Only the sample's photos are held, and each file is read once."""
-    classes = [index for index, _ in context.photos]
+    classes = context.classes
     held = {at: load_pixels(context.photos[at][1], graphs.image_size) for at in choose(classes)}
     total = len(held) + len(classes)
     sample = [(classes[at], pixels) for at, pixels in held.items()]
@@ -45,8 +45,7 @@ def choose(classes: Sequence[int]) -> list[int]:
     chosen = spaced(members(classes), SAMPLE_SIZE)
     quota = -(-SAMPLE_SIZE // len(chosen))
     picks = [spaced(photos, quota) for photos in chosen]
-    turns = [photos[turn] for turn in range(quota) for photos in picks if turn < len(photos)]
-    return turns[:SAMPLE_SIZE]
+    return [at for _, at in round_robin(picks)][:SAMPLE_SIZE]
 
 
 def running_gammas(

@@ -1,25 +1,20 @@
 """An exported model, loaded on one engine."""
 
 import os
-from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 
 from edge_case.runtime import engines, heads, limits
 from edge_case.runtime.adaptation.context import Photos, gather
-from edge_case.runtime.adaptation.passes import adapt_in_passes
-from edge_case.runtime.adaptation.sample import adapt_on_sample
 from edge_case.runtime.bundles.background import Background
 from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
-from edge_case.runtime.finding.knowledge import Knowledge, crops_of, mark_all
 from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.profiles import profile_file
-from edge_case.runtime.profiles.classifier import Classifier
+from edge_case.runtime.profiles.learning import Learner
 from edge_case.runtime.profiles.profile import Profile
-from edge_case.runtime.profiles.profile_file import ProfileData
 from edge_case.runtime.progress import Progress, silent
 
 
@@ -61,24 +56,8 @@ class Bundle:
         if find:
             frame_size(self.graphs)  # A bundle that cannot is refused before any work.
         context = gather(photos, self.graphs.image_size, whole=find)
-        method = adapt_on_sample if passes is None else partial(adapt_in_passes, passes=passes)
-        adapt = partial(method, self.graphs, strength=strength)
-        gammas, examples, blank = adapt(context, progress=progress)
-        classifier = Classifier.fit(
-            context.labels, examples, blank, head, defaults, self.background
-        )
-        knowledge = None
-        if find:
-            marks = mark_all(self.graphs, context, self.background.cells, progress)
-            crops = adapt(
-                crops_of(context, marks),
-                progress=lambda _, done, total: progress("Looking closer", done, total),
-            )
-            knowledge = Knowledge.fit(marks, crops, self.background.cells)
-        identity = self.manifest.model.identity
-        return Profile(
-            self.graphs, ProfileData(identity, passes, strength, gammas, classifier, knowledge)
-        )
+        learner = Learner(self.graphs, self.manifest, self.background, passes, head, strength, find)
+        return Profile(self.graphs, learner.learn(context, progress))
 
     def load_profile(self, path: str | os.PathLike[str]) -> Profile:
         """Read a profile that this model made, on any engine or device."""

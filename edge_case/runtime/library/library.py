@@ -1,8 +1,8 @@
 """A person's objects on disk: their photos, and the profile that goes with them."""
 
-import io
 import math
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -18,11 +18,13 @@ from edge_case.runtime.errors import (
     DamagedFile,
     EdgeCaseError,
     InvalidInput,
-    ModelMismatch,
     StorageError,
 )
+from edge_case.runtime.finding.finder import Finder, Found
+from edge_case.runtime.finding.knowledge import crops_of, marks_of
+from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.labels import check_label, in_order
-from edge_case.runtime.library import recovery
+from edge_case.runtime.library import contents, photo_file, recovery
 from edge_case.runtime.library.library_index import (
     FORMAT_VERSION,
     Index,
@@ -32,13 +34,13 @@ from edge_case.runtime.library.library_index import (
     visible,
 )
 from edge_case.runtime.library.library_store import Store
-from edge_case.runtime.photos.photo import Photo, load_pixels, load_square, resize
+from edge_case.runtime.photos.box import Box
+from edge_case.runtime.photos.photo import Photo, box_of, load_frame, load_pixels
+from edge_case.runtime.profiles import profile_file
+from edge_case.runtime.profiles.learning import Learned
 from edge_case.runtime.profiles.prediction import Prediction
 from edge_case.runtime.profiles.profile import Profile
 from edge_case.runtime.progress import Progress, silent
-
-# Photos are kept at least this large, so that a later, larger model still has the detail.
-_SMALLEST_STORED_SIZE = 224
 
 T = TypeVar("T")
 
@@ -48,15 +50,22 @@ class _State(NamedTuple):
 
     stamp: bytes
     objects: Objects
+    learned: Learned | None
     profile: Profile | None
 
 
-class Library:
-    """What an app uses: add, remove and rename objects, and recognise them.
+class _Draft(threading.local):
+    """The objects as this thread's open edit has them so far."""
 
-    Gammas depend on the whole context, so every edit adapts again, from scratch: nothing of a
-    removed photo stays. An edit happens entirely or not at all. The old profile answers until it
-    is done, and from then on the new one does, in every `Library` on the folder.
+    objects: Objects | None = None
+
+
+class Library:
+    """What an app uses: add, remove and rename objects, and recognise and find them.
+
+    An edit costs what is new in it, and nothing of a removed photo stays. It happens entirely or
+    not at all. The old profile answers until it is done, and from then on the new one does, in
+    every `Library` on the folder.
     """
 
     def __init__(
@@ -68,13 +77,14 @@ class Library:
         recover: bool = False,
         progress: Progress = silent,
     ) -> None:
-        """Open or create a library. If its profile is another model's, this adapts again.
+        """Open or create a library. This adapts if its profile is another model's, or cannot find.
 
         A damaged photo is an error when it is next needed, unless `drop_damaged` sets it aside now.
         `recover` takes back the photos that a lost, damaged or older index does not name.
         """
         self._bundle = bundle
         self._progress = progress
+        self._draft = _Draft()
         self._store = Store(Path(folder))
         if not recover:
             self._store.read_index()  # A library that is refused does not even get a lock file.
@@ -98,6 +108,18 @@ class Library:
         profile = self.profile
         return () if profile is None else profile.labels
 
+    @property
+    def finder(self) -> Finder | None:
+        """What `find` and a `Tracker` run until the next edit. None while the library is empty."""
+        frame_size(self._bundle.graphs)
+        profile = self.profile
+        if profile is not None and not profile.can_find:
+            raise DamagedFile(
+                f"{self._store.folder} could not learn to find, as a photo is missing or damaged. "
+                "Restore it, or open the library with drop_damaged=True to go on without it."
+            )
+        return None if profile is None else profile.finder
+
     def predict(self, photo: Photo) -> Prediction:
         """Which object `photo` shows. To an empty library, everything is unknown."""
         profile = self.profile
@@ -106,34 +128,55 @@ class Library:
         load_pixels(photo, self._bundle.graphs.image_size)  # A bad photo is still an error.
         return Prediction(label=None, known=False, distance=math.inf, scores={})
 
+    def find(self, photo: Photo) -> list[Found]:
+        """Every taught thing that is anywhere in `photo`, best first, each with its box."""
+        if (finder := self.finder) is not None:
+            return finder.find(photo)
+        load_frame(photo, 1)  # A bad photo is still an error.
+        return []
+
     def photos(self, label: str) -> list[Image.Image]:
-        """An object's stored photos, in the order that they were added."""
+        """An object's stored frames, in the order that they were added."""
 
         def read() -> list[Image.Image]:
             objects = visible(self._current().objects)
-            paths = [self._path(label, photo) for photo in objects[_held(objects, label)]]
-            return [load_square(path, self._stored_size) for path in paths]
+            files = [photo.file for photo in objects[_held(objects, label)]]
+            return [photo_file.read(contents.CheckedPath(self._store, label, one)) for one in files]
 
         return self._undisturbed(read)
+
+    def boxes(self, label: str) -> list[Box | None]:
+        """Where the object is in each of `photos(label)`: as given, or else as learned.
+
+        A library that cannot find learns none.
+        """
+        state = self._current()
+        label = _held(visible(state.objects), label)
+        assert state.learned is not None
+        context, data = state.learned
+        if data.knowledge is not None:
+            context = crops_of(context, marks_of(context, data.knowledge))
+        return [box_of(photo) for index, photo in context.photos if context.labels[index] == label]
 
     def add(self, label: str, photos: ClassPhotos) -> None:
         """Teach an object, or add photos to one that exists."""
         added = each_photo(check_label(label), photos)
-        with self._edit(self._store.commit) as objects:
+        with self._step() as objects:
             held = objects.setdefault(spelling(objects, label), [])
             in_order(objects)
             for total, photo in enumerate(added, sum(map(len, objects.values())) + 1):
                 limits.enforce("The library", total, "photos", limits.PHOTOS)
-                held.append(StoredPhoto(file=self._store.put(self._reduced(photo), ".ppm")))
+                file = self._store.put(photo_file.encode(photo), ".jpg")
+                held.append(StoredPhoto(file=file, box=box_of(photo)))
 
     def remove(self, label: str) -> None:
         """Forget an object, and delete its photos."""
-        with self._edit(self._store.commit_removal) as objects:
+        with self._step() as objects:
             del objects[_held(objects, label)]
 
     def remove_photo(self, label: str, index: int) -> None:
         """Delete `photos(label)[index]`. With an object's last photo, the object goes too."""
-        with self._edit(self._store.commit_removal) as objects:
+        with self._step() as objects:
             label = _held(visible(objects), label)
             places = [place for place, photo in enumerate(objects[label]) if not photo.set_aside]
             try:
@@ -147,26 +190,53 @@ class Library:
 
     def rename(self, label: str, new_label: str) -> None:
         """Give an object a name that no other has."""
-        with self._edit(self._store.commit) as objects:
+        with self._step() as objects:
             photos = objects.pop(_held(objects, label))
             if spelling(objects, new_label) in objects:
                 raise InvalidInput(f"The library already has an object called {new_label!r}.")
             objects[new_label] = photos
 
     @contextmanager
-    def _edit(
-        self, commit: Callable[[Index, Objects, bytes | None], Index]
-    ) -> Iterator[dict[str, list[StoredPhoto]]]:
+    def edit(self) -> Iterator[None]:
+        """Make this thread's edits inside the `with` as one: all or none, with one adaptation.
+
+        Each builds on the one before. All else sees the library as it was, until the end.
+        """
+        outer = self._draft.objects
+        if outer is not None:
+            try:
+                yield
+            except BaseException:
+                self._draft.objects = outer
+                raise
+            return
         with self._store.locked():
             index, state = self._store.read_index(), self._state
             self._store.settle()
             # Keep other processes' edits, or else what opening did and had no room to store.
-            start = state.objects if state.stamp == index.stamp else index.objects
-            edited = {label: list(photos) for label, photos in start.items()}
+            if state.stamp != index.stamp:
+                state = self._stored(index)
+            self._draft.objects = state.objects
+            try:
+                yield
+                objects = recovery.checked(self._store, self._draft.objects)
+            finally:
+                self._draft.objects = None
+            learned = self._learn(objects, state, self._progress)
+            adds_files = not Index(objects).files <= index.files
+            commit = self._store.commit if adds_files else self._store.commit_removal
+            stamp = commit(index, objects, _encoded(learned)).stamp
+            self._state = self._state_of(stamp, objects, learned)
+
+    @contextmanager
+    def _step(self) -> Iterator[dict[str, list[StoredPhoto]]]:
+        """A copy of the draft to change, which takes its place unless that fails."""
+        with self.edit():
+            # With no draft meanwhile, an edit from the caller's iterator is refused by the lock.
+            draft, self._draft.objects = self._draft.objects or {}, None
+            edited = {label: list(photos) for label, photos in draft.items()}
             yield edited
-            objects = recovery.checked(self._store, edited)
-            profile = self._adapt(objects, self._progress)
-            self._state = _State(commit(index, objects, _encoded(profile)).stamp, objects, profile)
+            self._draft.objects = edited
 
     def _current(self) -> _State:
         state = self._state
@@ -186,15 +256,18 @@ class Library:
         """The state on disk, adapted again if need be. That is stored only under the lock."""
         index, found, is_lost = recovery.survey(self._store, recover=recover)
         objects = recovery.checked(self._store, found, drop_damaged=drop_damaged)
-        stored = _State(index.stamp, index.objects, self._stored_profile(index))
+        stored = self._stored(index)
         has_profile = stored.profile is not None or not visible(index.objects)
         can_answer = has_profile and not is_lost and found == index.objects
-        if can_answer and objects == index.objects and index.version == FORMAT_VERSION:
+        has_cells = self._bundle.graphs.frame_size is not None
+        could_find = has_cells and stored.profile is not None and not stored.profile.can_find
+        is_outdated = could_find or index.version != FORMAT_VERSION
+        if can_answer and objects == index.objects and not is_outdated:
             return stored
         try:
-            profile = self._adapt(objects, progress)
+            learned = self._learn(objects, stored, progress)
         except DamagedFile:
-            if can_answer:  # A migration, or taking a photo back, can wait.
+            if can_answer:  # Migrating, learning to find and taking a photo back can wait.
                 return stored
             raise
         if is_locked:
@@ -202,8 +275,8 @@ class Library:
                 if is_lost:
                     self._store.keep_damaged_index()
                     index = index._replace(stamp=self._store.stamp())
-                index = self._store.commit(index, objects, _encoded(profile), recovering=recover)
-        return _State(index.stamp, objects, profile)
+                index = self._store.commit(index, objects, _encoded(learned), recovering=recover)
+        return self._state_of(index.stamp, objects, learned)
 
     def _undisturbed(self, read: Callable[[], T]) -> T:
         """Read without the lock, and again if that failed while an edit was moving files."""
@@ -215,41 +288,20 @@ class Library:
                 if (self._store.stamp(), self._store.names()) == before:
                     raise
 
-    def _adapt(self, objects: Objects, progress: Progress) -> Profile | None:
-        context = {
-            label: [self._path(label, photo) for photo in photos]
-            for label, photos in visible(objects).items()
-        }
-        return self._bundle.adapt(context, progress=progress) if context else None
+    def _learn(self, objects: Objects, before: _State, progress: Progress) -> Learned | None:
+        return contents.learn(self._bundle, self._store, objects, before.learned, progress)
 
-    def _stored_profile(self, index: Index) -> Profile | None:
-        """None if it cannot be used. The photos are the source, so nothing is lost with it."""
-        for path in self._store.places(index.profile) if index.profile else ():
-            with suppress(ModelMismatch, DamagedFile, StorageError):
-                return self._bundle.load_profile(path)
-        return None
+    def _stored(self, index: Index) -> _State:
+        learned = contents.stored(self._bundle, self._store, index)
+        return self._state_of(index.stamp, index.objects, learned)
 
-    def _path(self, label: str, photo: StoredPhoto) -> Path:
-        if (path := self._store.find_whole(photo.file)) is None:
-            raise DamagedFile(
-                f"{self._store.folder / photo.file}, a photo of {label!r}, is missing or damaged. "
-                "Restore it, or open the library with drop_damaged=True to go on without it."
-            )
-        return path
-
-    @property
-    def _stored_size(self) -> int:
-        return max(_SMALLEST_STORED_SIZE, self._bundle.graphs.image_size)
-
-    def _reduced(self, photo: Photo) -> bytes:
-        """A photo without its metadata. PPM is lossless, and any SDK can read it."""
-        square, data = load_square(photo, self._stored_size), io.BytesIO()
-        resize(square, min(square.width, self._stored_size)).save(data, "PPM")
-        return data.getvalue()
+    def _state_of(self, stamp: bytes, objects: Objects, learned: Learned | None) -> _State:
+        profile = None if learned is None else Profile(self._bundle.graphs, learned.data)
+        return _State(stamp, objects, learned, profile)
 
 
-def _encoded(profile: Profile | None) -> bytes | None:
-    return None if profile is None else profile.to_bytes()
+def _encoded(learned: Learned | None) -> bytes | None:
+    return None if learned is None else profile_file.encode(learned.data)
 
 
 def _held(objects: Objects, label: str) -> str:

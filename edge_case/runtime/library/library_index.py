@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self, TypeAlias
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.labels import check_label, composed, in_order
+from edge_case.runtime.photos.box import Box
 from edge_case.runtime.storage import schema
 from edge_case.runtime.storage.schema import Extensible, Record, Sha256
 
@@ -22,8 +23,18 @@ class StoredPhoto(Record):
     """A photo of an object. Its file is named by the hash of its bytes."""
 
     file: Annotated[str, StringConstraints(pattern=f"^{PHOTO_NAME}$")]
+    box: Box | None = Field(default=None, exclude_if=lambda box: box is None)
+    """Where the user marked the object, if they did."""
     set_aside: bool = Field(default=False, exclude_if=lambda set_aside: not set_aside)
     """Whether it was missing or damaged, and is left out until it is whole again."""
+
+    @field_validator("box", mode="before")
+    @classmethod
+    def _box_is_valid(cls, stored: object) -> Box | None:
+        try:
+            return None if stored is None else Box.checked(stored)
+        except InvalidInput as error:
+            raise ValueError(error) from error
 
     @model_validator(mode="before")
     @classmethod

@@ -64,10 +64,10 @@ def _readable(store: Store, name: str) -> Index | None:
 
 
 def _with(strays: set[str], objects: Objects, spare: Index) -> Objects:
-    labelled = [(label, one.file) for label, photos in spare.objects.items() for one in photos]
-    labelled += [(RECOVERED, name) for name in sorted(strays - spare.files)]
+    labelled = [(label, one) for label, photos in spare.objects.items() for one in photos]
+    labelled += [(RECOVERED, StoredPhoto(file=name)) for name in sorted(strays - spare.files)]
     merged = {label: list(photos) for label, photos in objects.items()}
-    for label, name in labelled:
-        if name in strays:
-            merged.setdefault(spelling(merged, label), []).append(StoredPhoto(file=name))
+    for label, photo in labelled:
+        if photo.file in strays:
+            merged.setdefault(spelling(merged, label), []).append(photo)
     return merged

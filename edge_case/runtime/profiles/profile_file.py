@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from edge_case.runtime import heads, limits
+from edge_case.runtime.adaptation.update import Notes
 from edge_case.runtime.bundles.manifest import Manifest
 from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.bundles.signature import CellSizes, Sizes
@@ -17,13 +18,13 @@ from edge_case.runtime.finding.knowledge import Knowledge
 from edge_case.runtime.heads import views
 from edge_case.runtime.heads.unknown import Boundary
 from edge_case.runtime.labels import in_order
-from edge_case.runtime.profiles import knowledge_tensors
+from edge_case.runtime.profiles import knowledge_tensors, notes_tensors
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.storage import tensor_file
 from edge_case.runtime.storage.schema import Extensible, Sha256
 
 FORMAT_VERSION = 2
-_INDICES = ("classes", "views", knowledge_tensors.VIEWS)
+_INDICES = ("classes", "views", knowledge_tensors.VIEWS, *notes_tensors.FLAGS)
 _VECTORS = (
     "gammas",
     "embeddings",
@@ -46,6 +47,10 @@ class ProfileData(NamedTuple):
     classifier: Classifier
     knowledge: Knowledge | None = None
     """What it finds with, if it can."""
+    notes: Notes | None = None
+    """Of the photos, if the gammas came from a sample."""
+    crop_notes: Notes | None = None
+    """The same of the crops in `knowledge`."""
 
 
 class _Header(Extensible):
@@ -83,6 +88,8 @@ def encode(profile: ProfileData) -> bytes:
         tensors |= {"head_weight": classifier.head.weight, "head_bias": classifier.head.bias}
     if profile.knowledge is not None:
         tensors |= knowledge_tensors.encode(profile.knowledge)
+    tensors |= notes_tensors.encode("notes", profile.notes)
+    tensors |= notes_tensors.encode("crop_notes", profile.crop_notes)
     return tensor_file.encode(header, tensors)
 
 
@@ -94,7 +101,7 @@ def read(path: Path, manifest: Manifest) -> ProfileData:
         kind="profile",
         version=FORMAT_VERSION,
         limit=limits.PROFILE_BYTES,
-        only=_INDICES + _VECTORS + knowledge_tensors.NAMES,
+        only=_INDICES + _VECTORS + knowledge_tensors.NAMES + notes_tensors.NAMES,
     )
     if header.model != manifest.model.identity:
         raise ModelMismatch(
@@ -126,6 +133,8 @@ def read(path: Path, manifest: Manifest) -> ProfileData:
         tensors["gammas"],
         classifier,
         knowledge_tensors.decode(tensors),
+        notes_tensors.decode("notes", tensors),
+        notes_tensors.decode("crop_notes", tensors),
     )
 
 
@@ -159,6 +168,9 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
         shapes |= knowledge_tensors.shapes(
             photos=photos, classes=count, gammas=gammas, embedding=size, channels=channels
         )
+    for group in notes_tensors.GROUPS:
+        if tensors.keys() & (noted := notes_tensors.shapes(group, photos)).keys():
+            shapes |= noted
     if missing := shapes.keys() - tensors.keys():
         raise InvalidInput(f"It lacks the tensors {sorted(missing)}.")
     for name, shape in shapes.items():

@@ -1,0 +1,86 @@
+"""From a context to all that a profile holds, for `Bundle.adapt` and for a library's edits."""
+
+from typing import NamedTuple
+
+from edge_case.runtime.adaptation.context import Context
+from edge_case.runtime.adaptation.passes import Adaptation, adapt_in_passes
+from edge_case.runtime.adaptation.update import Earlier, Notes, update
+from edge_case.runtime.bundles.background import Background
+from edge_case.runtime.bundles.manifest import Manifest
+from edge_case.runtime.bundles.settings import HeadName
+from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.finding.knowledge import Knowledge, crops_of, kept_marks, mark_all, marks_of
+from edge_case.runtime.finding.marks import Mark
+from edge_case.runtime.profiles.classifier import Classifier
+from edge_case.runtime.profiles.profile_file import ProfileData
+from edge_case.runtime.progress import Progress
+
+
+class Learned(NamedTuple):
+    """A profile, and the context that it was learned from."""
+
+    context: Context
+    data: ProfileData
+
+
+class Learner(NamedTuple):
+    """A model, and how it is to adapt."""
+
+    graphs: Graphs
+    manifest: Manifest
+    background: Background
+    passes: int | None
+    head: HeadName
+    strength: float
+    find: bool
+
+    def learn(
+        self, context: Context, progress: Progress, before: Learned | None = None
+    ) -> ProfileData:
+        """The networks run only for what cannot be taken from `before`."""
+        earlier = None
+        if before and (old := before.data).notes and old.strength == self.strength:
+            embeddings = old.classifier.examples.embeddings
+            earlier = Earlier(before.context, old.gammas, embeddings, old.notes)
+        (gammas, examples, blank), notes = self._adapt(context, earlier, progress)
+        classifier = Classifier.fit(
+            context.labels, examples, blank, self.head, self.manifest.defaults, self.background
+        )
+        knowledge, crop_notes = (
+            self._learn_to_find(context, before, progress) if self.find else (None, None)
+        )
+        model = self.manifest.model.identity
+        return ProfileData(
+            model, self.passes, self.strength, gammas, classifier, knowledge, notes, crop_notes
+        )
+
+    def _learn_to_find(
+        self, context: Context, before: Learned | None, progress: Progress
+    ) -> tuple[Knowledge, Notes | None]:
+        kept: dict[int, Mark] = {}
+        earlier = None
+        if before and (old := before.data).knowledge:
+            old_marks = marks_of(before.context, old.knowledge)
+            kept = kept_marks(context, before.context, old_marks)
+            if old.crop_notes and old.strength == self.strength:
+                old_crops = crops_of(before.context, old_marks)
+                earlier = Earlier(
+                    old_crops, old.knowledge.gammas, old.knowledge.embeddings, old.crop_notes
+                )
+        marks = mark_all(self.graphs, context, self.background.cells, progress, kept)
+        crops, notes = self._adapt(
+            crops_of(context, marks),
+            earlier,
+            lambda _, done, total: progress("Looking closer", done, total),
+        )
+        return Knowledge.fit(marks, crops, self.background.cells), notes
+
+    def _adapt(
+        self, context: Context, earlier: Earlier | None, progress: Progress
+    ) -> tuple[Adaptation, Notes | None]:
+        if self.passes is None:
+            return update(self.graphs, context, earlier, self.strength, progress)
+        adaptation = adapt_in_passes(
+            self.graphs, context, passes=self.passes, strength=self.strength, progress=progress
+        )
+        return adaptation, None
