@@ -1,19 +1,18 @@
 pluginManagement {
     repositories {
-        google()
         mavenCentral()
+        google()
     }
 }
 
 dependencyResolutionManagement {
     repositories {
-        google()
         mavenCentral()
+        google()
     }
 }
 
-rootProject.name = "edge-case-demo"
+rootProject.name = "edge-case"
 
-// The app names the SDK by its coordinates, as any app would. This builds them from source.
-includeBuild("sdk")
-include(":app")
+include(":app", ":sdk:core", ":sdk:android", ":sdk:executorch", ":sdk:onnx")
+include(":checks", ":desktop:executorch", ":desktop:platform")

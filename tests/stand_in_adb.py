@@ -10,19 +10,22 @@ from pathlib import Path
 
 FOLDER = Path(os.environ["PHONE"])
 PHONE = json.loads((FOLDER / "phone.json").read_text())
+RUNNER = "/edgecase.demo.BenchmarkInstrumentation"
 
 
 def stored(path):
     return FOLDER / "storage" / path.lstrip("/")
 
 
-def instrument(words):
+def instrument(words, package):
     extras = dict(zip(words[1::3], words[2::3], strict=True))
     bundle = stored(extras["bundle"])
     files = sorted(path.relative_to(bundle).as_posix() for path in bundle.rglob("*"))
     with (FOLDER / "runs.jsonl").open("a") as log:
-        print(json.dumps(extras | {"files": files}), file=log)
-    for line in PHONE["output"]:
+        app = {"package": package, "compiled": (FOLDER / f"{package}.compiled").exists()}
+        print(json.dumps(extras | app | {"files": files}), file=log)
+    (FOLDER / f"{package}.running").touch()
+    for line in PHONE.get(extras["engine"], PHONE["output"]):
         print(line.replace("ENGINE", extras["engine"]), end="\r\n", flush=True)
     while PHONE.get("hangs"):
         time.sleep(1)
@@ -31,16 +34,18 @@ def instrument(words):
 
 def shell(words):
     match words:
-        case ["pm", "list", "packages", part]:
+        case ["pm", "list", "packages", "--user", "0", part]:
             print(*(f"package:{name}" for name in PHONE["packages"] if part in name), sep="\n")
         case ["rm", "-rf", path]:
             shutil.rmtree(stored(path), ignore_errors=True)
         case ["chmod", "-R", _, path] if stored(path).exists():
             pass
-        case ["am", "force-stop", "edgecase.demo"]:
-            (FOLDER / "stopped").touch()
-        case ["am", "instrument", "-w", "-r", *extras, "edgecase.demo/.BenchmarkInstrumentation"]:
-            instrument(extras)
+        case ["cmd", "package", "compile", "-f", "-m", "speed", package]:
+            (FOLDER / f"{package}.compiled").touch()
+        case ["am", "force-stop", package]:
+            (FOLDER / f"{package}.running").unlink(missing_ok=True)
+        case ["am", "instrument", "-w", "-r", *extras, runner] if runner.endswith(RUNNER):
+            instrument(extras, runner.removesuffix(RUNNER))
         case _:
             sys.exit(f"/system/bin/sh: cannot run {words}")
 

@@ -33,6 +33,7 @@ REPORT = {
     "model": {"identity": "0" * 64, "backbone": "none", "size": 64, "passes": 2, "head": "cosine"},
     "runs": [RUN],
 }
+APPS = ["edgecase.demo", "edgecase.demo.onnx"]
 PROGRESS = ["INSTRUMENTATION_STATUS: progress=1/3", "INSTRUMENTATION_STATUS_CODE: 0"]
 
 
@@ -49,7 +50,7 @@ class Phone:
     def set(self, **changes):
         usual = {
             "devices": {"A1": "device"},
-            "packages": ["edgecase.demo"],
+            "packages": APPS,
             "output": result(report=json.dumps(REPORT, ensure_ascii=False)),
         }
         (self.folder / "phone.json").write_text(json.dumps(usual | changes))
@@ -60,7 +61,7 @@ class Phone:
 
     @property
     def is_left_clean(self):
-        return (self.folder / "stopped").exists() and not snapshot(self.folder / "storage")
+        return not any(self.folder.glob("*.running")) and not snapshot(self.folder / "storage")
 
 
 @pytest.fixture
@@ -89,6 +90,7 @@ def test_each_engine_is_measured_and_the_phone_is_left_clean(phone, bundle_path)
     assert report.device.name == "Stand-in ☎"
     assert steps == [("Measuring executorch fp32", 1, 3), ("Measuring onnx fp32", 1, 3)]
     assert [(run["photos"], run.get("threads")) for run in phone.runs] == [("10,50", None)] * 2
+    assert [(run["package"], run["compiled"]) for run in phone.runs] == [(a, True) for a in APPS]
     assert phone.is_left_clean
 
 
@@ -113,9 +115,9 @@ def test_the_command_prints_the_phones_report(phone, bundle_path):
 
 def test_paths_and_serials_stay_text(phone, bundle_path, tmp_path):
     odd = '-a b\'; $(c) "d" é'
-    phone.set(devices={"A1": "unauthorized", odd: "device"}, packages=["edgecase.demo", odd])
+    phone.set(devices={"A1": "unauthorized", odd: "device"}, packages=[*APPS, odd])
     assert bench(shutil.copytree(bundle_path, tmp_path / odd), serial=odd, engine="onnx").runs
-    assert Device(odd).shell("pm", "list", "packages", odd) == [f"package:{odd}"]
+    assert Device(odd).shell("pm", "list", "packages", "--user", "0", odd) == [f"package:{odd}"]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,6 @@ def test_paths_and_serials_stay_text(phone, bundle_path, tmp_path):
         ({}, "B2", "'B2' is not connected.*A1"),
         ({"devices": {"A1": "unauthorized"}}, None, "not authorised.*allow USB debugging"),
         ({"devices": {"A1": "offline"}}, None, "not ready.*offline"),
-        ({"packages": ["edgecase.demo.other"]}, None, "app is not on A1.*installRelease"),
     ],
 )
 def test_a_phone_that_is_not_ready_is_explained(phone, bundle_path, state, serial, message):
@@ -145,6 +146,7 @@ def test_a_missing_adb_is_explained(phone, bundle_path):
 @pytest.mark.parametrize(
     ("state", "message"),
     [
+        ({"packages": ["edgecase.demo.other"]}, "onnx app is not on A1.*installOnnxRelease"),
         ({"output": result(shortMsg="Process crashed.")}, "Process crashed.*logcat"),
         ({"output": result(error="EngineFailure", message="It is a=b.")}, "refused.*It is a=b"),
         ({"output": result(report='{"format_version": 2}')}, "not this release's"),
@@ -156,6 +158,22 @@ def test_a_run_that_fails_is_explained(phone, bundle_path, state, message):
     phone.set(**state)
     with pytest.raises(DeviceError, match=message):
         bench(bundle_path)
+    assert phone.is_left_clean
+
+
+@pytest.mark.parametrize(
+    ("state", "measured", "message"),
+    [
+        ({"executorch": result(shortMsg="Process crashed.")}, "onnx", "executorch fp32: Process"),
+        ({"onnx": result(shortMsg="Process crashed.")}, "executorch", "onnx fp32: Process"),
+        ({"packages": APPS[1:]}, "onnx", "installExecutorchRelease"),
+    ],
+)
+def test_one_engines_failure_keeps_the_others_report(phone, bundle_path, state, measured, message):
+    phone.set(**state)
+    outcome = cli("bench", bundle_path, "--device", "android", "--json", status=1)
+    assert [run["engine"] for run in json.loads(outcome.stdout)["runs"]] == [measured]
+    assert message in outcome.stderr
     assert phone.is_left_clean
 
 

@@ -1,4 +1,4 @@
-# What `make test-ios` and `make test-android` cannot do on Linux without Google's repository.
+# What `make test-ios` and `make test-android` cannot do without a Mac, the Android SDK and ExecuTorch's archive.
 name: Platforms
 
 on:
@@ -103,16 +103,31 @@ jobs:
         working-directory: ios_demo/EdgeCaseExecuTorch
 
   android:
-    name: Gradle build of the Android app
+    name: Android apps, on the real SDK and runtimes
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: pip install ".[export]"
+      - name: Put a bundle in each flavour
+        run: |
+          edge-case export small --out build/bundle --to executorch,onnx
+          for engine in executorch onnx; do
+            edge-case embed build/bundle --engine $engine --android android_demo/app/src/$engine/assets
+          done
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
           java-version: 17
       - uses: gradle/actions/setup-gradle@v4
+      - run: ./gradlew :app:assembleRelease :app:lintExecutorchRelease :app:lintOnnxRelease
+        working-directory: android_demo
+      - uses: actions/upload-artifact@v4
         with:
-          gradle-version: 9.1.0 # The oldest that Android's plugin 9.0 accepts.
-      - run: gradle --project-dir android_demo :app:assembleRelease
+          name: android-apps
+          path: android_demo/app/build/outputs/apk/*/release/*.apk
+          if-no-files-found: error

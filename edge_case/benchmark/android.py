@@ -18,14 +18,22 @@ from edge_case.runtime.engines.availability import fitting
 from edge_case.runtime.errors import InvalidInput, describe
 from edge_case.runtime.progress import Progress
 
-_PACKAGE = "edgecase.demo"
-_INSTRUMENTATION = f"{_PACKAGE}/.BenchmarkInstrumentation"
+# The app has a flavour for each engine.
+_PACKAGES = {"executorch": "edgecase.demo", "onnx": "edgecase.demo.onnx"}
+_INSTRUMENTATION = "edgecase.demo.BenchmarkInstrumentation"
 # The one place that adb can write and a release build can read.
 _PUSHED = "/data/local/tmp/edge-case-bundle"
-_INSTALL = "Install it from this clone with: gradle -p android_demo installRelease"
 
 _PROGRESS = re.compile(r"INSTRUMENTATION_STATUS: progress=(\d+)/(\d+)")
 _RESULT = re.compile(r"INSTRUMENTATION_RESULT: (\w+)=(.*)")
+
+
+class IncompleteBenchmark(DeviceError):
+    """Some engines could not be measured. `report` has the others."""
+
+    def __init__(self, message: str, report: Report) -> None:
+        super().__init__(message)
+        self.report = report
 
 
 def run(
@@ -38,7 +46,7 @@ def run(
     serial: str | None,
     progress: Progress,
 ) -> Report:
-    """Measure the first fitting format of each engine, each in a new process of the app.
+    """Measure the first fitting format of each engine, each in a new process of its app.
 
     Without `threads`, the app takes half the phone's cores.
     """
@@ -49,13 +57,19 @@ def run(
     with tempfile.TemporaryDirectory() as scratch:
         copy = copy_formats(bundle, manifest, formats, Path(scratch) / "bundle").folder
         device = Device.find(serial)
-        if f"package:{_PACKAGE}" not in device.shell("pm", "list", "packages", _PACKAGE):
-            raise DeviceError(f"The edge-case app is not on {device.serial}. {_INSTALL}")
+        reports, failures = [], []
         with _pushed(device, copy):
-            reports = [
-                _measure(device, held.engine, held.precision, options, progress) for held in formats
-            ]
-    return reports[0].changed(runs=tuple(one for report in reports for one in report.runs))
+            for held in formats:
+                try:
+                    reports.append(_measure(device, held.engine, held.precision, options, progress))
+                except DeviceError as error:
+                    failures.append(str(error))
+    if not reports:
+        raise DeviceError("\n".join(failures))
+    report = reports[0].changed(runs=tuple(run for one in reports for run in one.runs))
+    if failures:
+        raise IncompleteBenchmark("\n".join(failures), report)
+    return report
 
 
 def _options(threads: int | None, photos: Sequence[int]) -> dict[str, str]:
@@ -79,8 +93,28 @@ def _pushed(device: Device, folder: Path) -> Iterator[None]:
     finally:
         # If the phone is gone, the error that says so is already on its way.
         with suppress(DeviceError):
-            device.shell("am", "force-stop", _PACKAGE)
             device.shell("rm", "-rf", _PUSHED)
+
+
+@contextmanager
+def _app(device: Device, engine: str) -> Iterator[str]:
+    """The package of the app for `engine`, compiled, and stopped afterwards."""
+    package = _PACKAGES[engine]
+    # Without a user, this fails on a phone that has a Secure Folder.
+    if f"package:{package}" not in device.shell("pm", "list", "packages", "--user", "0", package):
+        raise DeviceError(f"The {engine} app is not on {device.serial}. {_how_to_install(engine)}")
+    # A sideloaded app would be interpreted until Android got round to compiling it.
+    device.shell("cmd", "package", "compile", "-f", "-m", "speed", package)
+    try:
+        yield package
+    finally:
+        with suppress(DeviceError):
+            device.shell("am", "force-stop", package)
+
+
+def _how_to_install(engine: str) -> str:
+    task = f"install{engine.capitalize()}Release"
+    return f"Install it from this clone with: android_demo/gradlew -p android_demo {task}"
 
 
 def _measure(
@@ -92,7 +126,9 @@ def _measure(
 
     arguments = {"bundle": _PUSHED, "engine": engine, "precision": precision, **options}
     extras = [word for pair in arguments.items() for word in ("-e", *pair)]
-    lines = device.shell("am", "instrument", "-w", "-r", *extras, _INSTRUMENTATION, follow=follow)
+    with _app(device, engine) as package:
+        runner = f"{package}/{_INSTRUMENTATION}"
+        lines = device.shell("am", "instrument", "-w", "-r", *extras, runner, follow=follow)
     result = {found[1]: found[2] for found in map(_RESULT.fullmatch, lines) if found}
     if "message" in result:
         raise DeviceError(f"The app refused {engine} {precision}: {result['message']}")
@@ -106,5 +142,5 @@ def _measure(
         return Report.model_validate_json(result["report"])
     except ValidationError as error:
         raise DeviceError(
-            f"The app's report is not this release's ({describe(error)}). {_INSTALL}"
+            f"The app's report is not this release's ({describe(error)}). {_how_to_install(engine)}"
         ) from error

@@ -34,19 +34,21 @@ def bench(
         else (host.run, workload.HOST_PHOTOS)
     )
     counts = usual if photos is None else _counts(photos)
-    with terminal.progress_bar() as progress:
-        report = measure(
-            bundle,
-            engine=engine,
-            precision=precision,
-            threads=threads,
-            photos=counts,
-            progress=progress,
-        )
-    if as_json:
-        terminal.print_json(report.model_dump(mode="json"))
-    else:
-        _print(report)
+    show = _print_json if as_json else _print
+    try:
+        with terminal.progress_bar() as progress:
+            report = measure(
+                bundle,
+                engine=engine,
+                precision=precision,
+                threads=threads,
+                photos=counts,
+                progress=progress,
+            )
+    except android.IncompleteBenchmark as error:
+        show(error.report)
+        raise
+    show(report)
     if failed := [f"{run.engine} {run.precision}" for run in report.runs if not run.parity.passed]:
         raise EdgeCaseError(f"On this device, {failed[0]} does not reproduce the model's outputs.")
 
@@ -56,6 +58,10 @@ def _counts(text: str) -> list[int]:
     if not all(part.isdecimal() and 2 <= int(part) <= limits.PHOTOS for part in parts):
         raise InvalidInput(f"--photos takes numbers from 2 to {limits.PHOTOS}, as in 10,50.")
     return sorted(set(map(int, parts)))
+
+
+def _print_json(report: Report) -> None:
+    terminal.print_json(report.model_dump(mode="json"))
 
 
 def _print(report: Report) -> None:

@@ -1,3 +1,13 @@
+import org.jetbrains.kotlin.gradle.dsl.JvmTarget
+
+plugins {
+    alias(libs.plugins.kotlin.jvm)
+}
+
+java.targetCompatibility = JavaVersion.VERSION_1_8
+java.sourceCompatibility = JavaVersion.VERSION_1_8
+kotlin.compilerOptions.jvmTarget = JvmTarget.JVM_1_8
+
 tasks.register<Exec>("compileShim") {
     description = "Builds the JNI shim over the libraries of the executorch wheel."
     val shim = file("../../../tests/shim")

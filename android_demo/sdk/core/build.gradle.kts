@@ -1,18 +1,32 @@
+import org.jetbrains.kotlin.gradle.dsl.JvmTarget
+
 plugins {
     alias(libs.plugins.kotlin.serialization)
 }
 
+// Android 9 has little of Java's library beyond Java 8.
+tasks.withType<JavaCompile>().configureEach { options.release = 8 }
+kotlin.compilerOptions {
+    jvmTarget = JvmTarget.JVM_1_8
+    freeCompilerArgs.add("-Xjdk-release=8")
+}
+
+java.withSourcesJar()
+
+// The engines are plain Kotlin, but a JVM project cannot depend on their Android archives.
+kotlin.sourceSets.test {
+    kotlin.srcDirs("../executorch/src/main/kotlin", "../onnx/src/main/kotlin")
+}
+
 dependencies {
+    api(libs.coroutines.core)
     implementation(libs.serialization.json)
 
     testImplementation(kotlin("test"))
     testImplementation(libs.junit)
     testImplementation(libs.jqwik)
-    // The engines that ship, on desktop builds of their runtimes.
-    testImplementation(project(":executorch")) { isTransitive = false }
-    testImplementation(project(":onnx")) { isTransitive = false }
-    testRuntimeOnly(project(":desktop-executorch"))
-    testRuntimeOnly(libs.onnxruntime.desktop)
+    testImplementation(project(":desktop:executorch"))
+    testImplementation(libs.onnxruntime.desktop)
 }
 
 tasks.test {

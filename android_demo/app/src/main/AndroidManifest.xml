@@ -1,24 +1,19 @@
 <?xml version="1.0" encoding="utf-8"?>
-<manifest xmlns:android="http://schemas.android.com/apk/res/android"
-    xmlns:tools="http://schemas.android.com/tools">
+<manifest xmlns:android="http://schemas.android.com/apk/res/android">
 
     <uses-permission android:name="android.permission.CAMERA" />
-    <!-- Photos never leave the phone, whatever a dependency's manifest asks for. -->
-    <uses-permission android:name="android.permission.INTERNET" tools:node="remove" />
-    <uses-permission android:name="android.permission.ACCESS_NETWORK_STATE" tools:node="remove" />
 
     <uses-feature android:name="android.hardware.camera" android:required="false" />
 
     <application
         android:name=".DemoApplication"
         android:allowBackup="false"
+        android:dataExtractionRules="@xml/no_backup"
+        android:fullBackupContent="false"
         android:icon="@android:drawable/ic_menu_camera"
         android:label="@string/app_name"
         android:supportsRtl="true"
         android:theme="@android:style/Theme.DeviceDefault.NoActionBar">
-
-        <!-- ONNX Runtime's telemetry, which would start before any of the app's code. -->
-        <provider android:name="ai.onnxruntime.TelemetryInitializer" tools:node="remove" />
 
         <activity
             android:name=".MainActivity"
@@ -47,5 +42,5 @@
 
     <instrumentation
         android:name=".BenchmarkInstrumentation"
-        android:targetPackage="edgecase.demo" />
+        android:targetPackage="${applicationId}" />
 </manifest>

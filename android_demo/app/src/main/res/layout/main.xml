@@ -4,7 +4,7 @@
     <LinearLayout style="@style/Column">
 
         <!-- Square, because the model sees the centre square of each frame. -->
-        <TextureView
+        <androidx.camera.view.PreviewView
             android:id="@+id/viewfinder"
             android:layout_width="280dp"
             android:layout_height="280dp"

@@ -1,6 +1,5 @@
 package edgecase.demo
 
-import android.app.Activity
 import android.content.Intent
 import android.os.Bundle
 import android.os.Process
@@ -8,14 +7,15 @@ import android.view.View
 import android.widget.ArrayAdapter
 import android.widget.Spinner
 import android.widget.TextView
+import androidx.activity.ComponentActivity
 
 /** Runs the benchmark without a computer, and shares its JSON. */
-class BenchmarkActivity : Activity() {
+class BenchmarkActivity : ComponentActivity() {
     private val benchmarker get() = app.benchmarker
     private val choice get() = requireViewById<Spinner>(R.id.format)
 
-    override fun onCreate(saved: Bundle?) {
-        super.onCreate(saved)
+    override fun onCreate(savedInstanceState: Bundle?) {
+        super.onCreate(savedInstanceState)
         setContentView(R.layout.benchmark)
         requireViewById<View>(R.id.run).setOnClickListener {
             benchmarker.run(benchmarker.state.value.formats[choice.selectedItemPosition])
@@ -26,11 +26,10 @@ class BenchmarkActivity : Activity() {
                 .putExtra(Intent.EXTRA_TEXT, benchmarker.state.value.json)
             startActivity(Intent.createChooser(intent, null))
         }
-        benchmarker.state.observe(this, ::show)
+        whileInFront { benchmarker.state.collect(::show) }
     }
 
     override fun onDestroy() {
-        benchmarker.state.forget(this)
         super.onDestroy()
         // The next run needs a new process. This also stops a run that is under way.
         if (isFinishing) Process.killProcess(Process.myPid())

@@ -4,12 +4,15 @@ import android.app.Activity
 import android.app.Instrumentation
 import android.content.Intent
 import android.os.Bundle
-import edgecase.Bundle.Companion.DEFAULT_THREADS
 import edgecase.EdgeCaseError
+import edgecase.EngineUnavailable
 import edgecase.InvalidInput
+import edgecase.ModelBundle.Companion.DEFAULT_THREADS
 import edgecase.Precision
 import edgecase.benchmark.Benchmark
 import java.io.File
+
+private const val LAUNCH_MS = 15_000L
 
 /**
  * What `edge-case bench --device android` starts with `am instrument`. That gives each run a new
@@ -30,8 +33,7 @@ open class BenchmarkInstrumentation : Instrumentation() {
         val result = Bundle()
         try {
             val benchmark = requested()
-            val foreground = Intent(targetContext, ForegroundActivity::class.java)
-            startActivitySync(foreground.addFlags(Intent.FLAG_ACTIVITY_NEW_TASK))
+            comeToFront()
             val report = benchmark.runOnPhone(targetContext) { _, done, total ->
                 sendStatus(0, Bundle().apply { putString("progress", "$done/$total") })
             }
@@ -43,9 +45,20 @@ open class BenchmarkInstrumentation : Instrumentation() {
         finish(Activity.RESULT_OK, result)
     }
 
+    // `startActivitySync` would wait for ever where the system denies the launch, as Xiaomi's does.
+    private fun comeToFront() {
+        val monitor = addMonitor(ForegroundActivity::class.java.name, null, false)
+        val foreground = Intent(targetContext, ForegroundActivity::class.java)
+        targetContext.startActivity(foreground.addFlags(Intent.FLAG_ACTIVITY_NEW_TASK))
+        waitForMonitorWithTimeout(monitor, LAUNCH_MS) ?: throw EngineUnavailable(
+            "The system kept the app in the background, where it would be timed on slow cores. " +
+                "In the app's permissions, let it open windows while running in the background."
+        )
+    }
+
     private fun requested() = Benchmark(
         folder = argument("bundle") { File(it) },
-        engine = argument("engine") { name -> ENGINES.values.find { "${it.name}" == name } },
+        engine = argument("engine") { name -> ENGINE.takeIf { "${it.name}" == name } },
         precision = argument("precision") { name -> Precision.entries.find { "$it" == name } },
         photos = argument("photos") { list -> list.split(',').map { it.toIntOrNull() ?: 0 } },
         threads = argument("threads", "$DEFAULT_THREADS") { it.toIntOrNull() }

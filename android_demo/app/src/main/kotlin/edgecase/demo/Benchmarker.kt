@@ -2,10 +2,14 @@ package edgecase.demo
 
 import android.content.Context
 import edgecase.EdgeCaseError
+import edgecase.EngineUnavailable
 import edgecase.Format
 import edgecase.android.AssetBundle
 import edgecase.benchmark.Benchmark
 import kotlin.concurrent.thread
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.asStateFlow
+import kotlinx.coroutines.flow.update
 
 /** One benchmark of the app's own bundle. A second here would inherit its peak memory. */
 class Benchmarker(private val context: Context) {
@@ -16,35 +20,42 @@ class Benchmarker(private val context: Context) {
         val json: String = ""
     )
 
-    val state = Observed(context, State())
+    private val mutableState = MutableStateFlow(State())
+    val state = mutableState.asStateFlow()
 
     private val assets by lazy { AssetBundle(context) }
 
     init {
-        work { assets.runnableFormats().let { state.update { copy(formats = it) } } }
+        work {
+            val formats = assets.formats.filter { it.engine == ENGINE.name }.ifEmpty {
+                throw EngineUnavailable("The app's assets hold no ${ENGINE.name} model.")
+            }
+            update { copy(formats = formats) }
+        }
     }
 
     fun run(format: Format) {
-        state.update { copy(started = true) }
+        update { copy(started = true) }
         work {
-            val engine = ENGINES.getValue(format.engine)
-            val benchmark = Benchmark(assets.unpack(format), engine, precision = format.precision)
+            val benchmark = Benchmark(assets.unpack(format), ENGINE, precision = format.precision)
             val report = benchmark.runOnPhone(context) { _, done, total ->
-                state.update { copy(status = context.getString(R.string.measuring, done, total)) }
+                update { copy(status = context.getString(R.string.measuring, done, total)) }
             }
             val passed = report.runs.all { it.parity.passed }
             val verdict = if (passed) R.string.parity_passed else R.string.parity_failed
             val text = report.toJson(pretty = true)
-            state.update { copy(status = context.getString(verdict), json = text) }
+            update { copy(status = context.getString(verdict), json = text) }
         }
     }
+
+    private fun update(change: State.() -> State) = mutableState.update(change)
 
     private fun work(task: () -> Unit) {
         thread(name = "benchmark") {
             try {
                 task()
             } catch (error: EdgeCaseError) {
-                state.update { copy(status = error.message) }
+                update { copy(status = error.message) }
             }
         }
     }

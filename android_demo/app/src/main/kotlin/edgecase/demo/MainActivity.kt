@@ -1,7 +1,6 @@
 package edgecase.demo
 
 import android.Manifest.permission.CAMERA
-import android.app.Activity
 import android.content.Intent
 import android.content.pm.PackageManager.PERMISSION_GRANTED
 import android.os.Bundle
@@ -10,64 +9,53 @@ import android.view.View
 import android.widget.EditText
 import android.widget.ProgressBar
 import android.widget.TextView
+import androidx.activity.ComponentActivity
+import androidx.activity.result.contract.ActivityResultContracts.GetMultipleContents
+import androidx.activity.result.contract.ActivityResultContracts.RequestPermission
 
 /** The live camera, what it recognises, and the controls that teach it. */
-class MainActivity : Activity() {
+class MainActivity : ComponentActivity() {
     private val teacher get() = app.teacher
     private val hasCamera get() = checkSelfPermission(CAMERA) == PERMISSION_GRANTED
-    private var viewfinder: Viewfinder? = null
     private var cameraProblem: Int? = null
 
-    override fun onCreate(saved: Bundle?) {
-        super.onCreate(saved)
+    // The screen comes back to the front after the dialog, so its answer needs no callback.
+    private val askPermission = registerForActivityResult(RequestPermission()) {}
+
+    // The system's picker grants these photos alone, so the app needs no storage permission.
+    private val pickPhotos = registerForActivityResult(GetMultipleContents()) {
+        if (it.isNotEmpty()) teacher.pick(it)
+    }
+
+    override fun onCreate(savedInstanceState: Bundle?) {
+        super.onCreate(savedInstanceState)
         setContentView(R.layout.main)
         onClick(R.id.take) {
             it.performHapticFeedback(HapticFeedbackConstants.VIRTUAL_KEY)
             teacher.takePhoto()
         }
-        onClick(R.id.pick) { pickPhotos() }
+        onClick(R.id.pick) { pickPhotos.launch("image/*") }
         val name = requireViewById<EditText>(R.id.name)
         onClick(R.id.teach) { teacher.teach("${name.text}".trim()) }
         onClick(R.id.discard) { teacher.discard() }
         onClick(R.id.repair) { teacher.open(repair = true) }
         onClick(R.id.objects) { startActivity(Intent(this, ObjectsActivity::class.java)) }
         onClick(R.id.benchmark) { startActivity(Intent(this, BenchmarkActivity::class.java)) }
-        if (!hasCamera && saved == null) requestPermissions(arrayOf(CAMERA), ASK_CAMERA)
-    }
-
-    // This also follows the permission dialog, so its answer needs no callback.
-    override fun onResume() {
-        super.onResume()
-        cameraProblem = if (hasCamera) null else R.string.camera_refused
-        if (hasCamera) {
-            viewfinder = Viewfinder(requireViewById(R.id.viewfinder), teacher::onFrame) {
-                cameraProblem = R.string.camera_failed
-                show(teacher.state.value)
+        if (!hasCamera && savedInstanceState == null) askPermission.launch(CAMERA)
+        whileInFront { teacher.state.collect(::show) }
+        whileInFront {
+            showCameraProblem(R.string.camera_refused.takeUnless { hasCamera })
+            if (hasCamera) {
+                showCamera(requireViewById(R.id.viewfinder), teacher::onFrame) { works ->
+                    showCameraProblem(R.string.camera_failed.takeUnless { works })
+                }
             }
         }
-        teacher.state.observe(this, ::show)
     }
 
-    override fun onPause() {
-        teacher.state.forget(this)
-        viewfinder?.close()
-        viewfinder = null
-        super.onPause()
-    }
-
-    override fun onActivityResult(request: Int, result: Int, data: Intent?) {
-        if (request != PICK_PHOTOS || result != RESULT_OK || data == null) return
-        val several = data.clipData?.run { List(itemCount) { getItemAt(it).uri } }
-        teacher.pick(several ?: listOfNotNull(data.data))
-    }
-
-    // The system's picker grants these photos alone, so the app needs no storage permission.
-    private fun pickPhotos() {
-        val intent = Intent(Intent.ACTION_GET_CONTENT)
-            .setType("image/*")
-            .addCategory(Intent.CATEGORY_OPENABLE)
-            .putExtra(Intent.EXTRA_ALLOW_MULTIPLE, true)
-        startActivityForResult(intent, PICK_PHOTOS)
+    private fun showCameraProblem(problem: Int?) {
+        cameraProblem = problem
+        show(teacher.state.value)
     }
 
     private fun show(state: Teacher.State) = with(state) {
@@ -86,9 +74,4 @@ class MainActivity : Activity() {
     private fun view(id: Int) = requireViewById<View>(id)
 
     private fun onClick(id: Int, action: (View) -> Unit) = view(id).setOnClickListener(action)
-
-    private companion object {
-        const val ASK_CAMERA = 1
-        const val PICK_PHOTOS = 2
-    }
 }

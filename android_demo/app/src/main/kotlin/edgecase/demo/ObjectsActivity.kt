@@ -1,29 +1,20 @@
 package edgecase.demo
 
-import android.app.Activity
 import android.app.AlertDialog
 import android.os.Bundle
 import android.view.View
 import android.view.ViewGroup
 import android.widget.TextView
+import androidx.activity.ComponentActivity
 
 /** Lists the objects, and removes them. */
-class ObjectsActivity : Activity() {
+class ObjectsActivity : ComponentActivity() {
     private var listed: Map<String, Int>? = null
 
-    override fun onCreate(saved: Bundle?) {
-        super.onCreate(saved)
+    override fun onCreate(savedInstanceState: Bundle?) {
+        super.onCreate(savedInstanceState)
         setContentView(R.layout.objects)
-    }
-
-    override fun onResume() {
-        super.onResume()
-        app.teacher.state.observe(this, ::show)
-    }
-
-    override fun onPause() {
-        app.teacher.state.forget(this)
-        super.onPause()
+        whileInFront { app.teacher.state.collect(::show) }
     }
 
     private fun show(state: Teacher.State) {

@@ -2,7 +2,6 @@ package edgecase.demo
 
 import android.content.Context
 import android.net.Uri
-import edgecase.Bundle
 import edgecase.DamagedFile
 import edgecase.EdgeCaseError
 import edgecase.Library
@@ -15,6 +14,9 @@ import edgecase.android.asPhoto
 import edgecase.reduced
 import java.util.concurrent.Executors
 import java.util.concurrent.atomic.AtomicBoolean
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.asStateFlow
+import kotlinx.coroutines.flow.update
 
 /** The app's whole use of a [Library]. Edits run in turn on a thread of their own. */
 class Teacher(private val context: Context) {
@@ -29,18 +31,16 @@ class Teacher(private val context: Context) {
         val damaged: Boolean = false
     )
 
-    val state = Observed(context, State())
+    private val mutableState = MutableStateFlow(State())
+    val state = mutableState.asStateFlow()
 
     private val worker = Executors.newSingleThreadExecutor()
     private val progress = Progress { _, done, all ->
-        state.update { copy(percent = 100 * done / all) }
+        update { copy(percent = 100 * done / all) }
     }
     private val photoWanted = AtomicBoolean()
     private var previousAnswer: String? = null
-    private val bundle: Bundle by lazy {
-        val assets = AssetBundle(context)
-        assets.load(ENGINES.getValue(assets.runnableFormats().first().engine))
-    }
+    private val bundle by lazy { AssetBundle(context).load(ENGINE) }
 
     @Volatile
     private var library: Library? = null
@@ -65,13 +65,13 @@ class Teacher(private val context: Context) {
         state.value.status
     }
 
-    fun discard() = state.update { copy(draft = emptyList(), status = "") }
+    fun discard() = update { copy(draft = emptyList(), status = "") }
 
     /** The draft stays if this fails, so that no photo has to be taken again. */
     fun teach(label: String) = work(R.string.learning) {
         val photos = state.value.draft
         checkNotNull(library).add(label, photos, progress)
-        state.update { copy(draft = draft - photos.toSet()) }
+        update { copy(draft = draft - photos.toSet()) }
         context.getString(R.string.taught, label)
     }
 
@@ -90,14 +90,14 @@ class Teacher(private val context: Context) {
             else -> if (prediction.known) label else context.getString(R.string.unknown)
         }
         // One frame's flicker would interrupt TalkBack.
-        if (answer == previousAnswer) state.update { copy(answer = answer) }
+        if (answer == previousAnswer) update { copy(answer = answer) }
         previousAnswer = answer
     }
 
     private fun keep(photo: Photo, library: Library) {
         Limits.enforce("One lesson", state.value.draft.size + 1, "photos", LARGEST_DRAFT)
         val square = photo.reduced(library.photoSize)
-        state.update {
+        update {
             val count = draft.size + 1
             val words = context.resources.getQuantityString(R.plurals.draft, count, count)
             copy(draft = draft + square, status = words)
@@ -106,25 +106,24 @@ class Teacher(private val context: Context) {
 
     /** [task] returns what to tell the user. */
     private fun work(doing: Int, task: () -> String) {
-        state.update {
+        update {
             copy(busy = true, percent = 0, status = context.getString(doing), damaged = false)
         }
         worker.execute {
-            state.update { copy(busy = true) } // An earlier task may just have ended.
-            reportingErrors { task().let { state.update { copy(status = it) } } }
-            reportingErrors {
-                val counts = library?.profile?.photoCounts.orEmpty()
-                state.update { copy(photoCounts = counts) }
-            }
-            state.update { copy(ready = library != null, busy = false) }
+            update { copy(busy = true) } // An earlier task may just have ended.
+            reportingErrors { task().let { update { copy(status = it) } } }
+            val counts = library?.objects?.value.orEmpty().associate { it.label to it.photoCount }
+            update { copy(ready = library != null, busy = false, photoCounts = counts) }
         }
     }
+
+    private fun update(change: State.() -> State) = mutableState.update(change)
 
     private fun reportingErrors(task: () -> Unit) {
         try {
             task()
         } catch (error: EdgeCaseError) {
-            state.update { copy(status = error.message, damaged = error is DamagedFile) }
+            update { copy(status = error.message, damaged = error is DamagedFile) }
         }
     }
 

@@ -32,7 +32,7 @@ public class EngineUnavailable(message: String, cause: Throwable? = null) :
 public class EngineFailure(message: String, cause: Throwable? = null) :
     EdgeCaseError(message, cause)
 
-/** A call that needs the engine, after [Bundle.close]. */
+/** A call that needs the engine, after [ModelBundle.close]. */
 public class BundleClosed : EdgeCaseError("The bundle is closed. Load it again.")
 
 /** The operating system refused a read or a write. */

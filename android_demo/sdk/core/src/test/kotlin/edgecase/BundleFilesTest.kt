@@ -27,7 +27,9 @@ class BundleFilesTest {
     private fun packed(source: File = Fixtures.bundleFolder) =
         PackedBundle("packed") { source.resolve(it).inputStream() }
 
-    private fun Bundle.answer() = use { adapt(Fixtures.smallContext, passes = 1).predict(query) }
+    private fun ModelBundle.answer() = use {
+        adapt(Fixtures.smallContext, passes = 1).predict(query)
+    }
 
     private fun overwriteInPlace() = folder.walk().filter { it.isFile }.forEach { file ->
         RandomAccessFile(file, "rw").use { it.write(ByteArray(it.length().toInt()) { 64 }) }

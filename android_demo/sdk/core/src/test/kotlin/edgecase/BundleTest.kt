@@ -80,8 +80,8 @@ class BundleTest {
             { bundle.adapt(mapOf("a" to one), passes = 0) },
             { bundle.adapt(mapOf("a" to one), strength = Double.NaN) },
             { bundle.startAdaptation().finish() },
-            { Bundle.load(Fixtures.bundleFolder, Onnx, threads = 0) },
-            { Bundle.load(Fixtures.folder, Onnx) }
+            { ModelBundle.load(Fixtures.bundleFolder, Onnx, threads = 0) },
+            { ModelBundle.load(Fixtures.folder, Onnx) }
         ).forEach { assertFailsWith<InvalidInput> { it() } }
         listOf(
             mapOf("é".repeat(501) to one),
@@ -89,7 +89,7 @@ class BundleTest {
             (0..Limits.CLASSES).associate { "$it" to one }
         ).forEach { assertFailsWith<LimitExceeded> { bundle.adapt(it) } }
         assertFailsWith<EngineUnavailable> {
-            Bundle.load(Fixtures.bundleFolder, Onnx, precision = Precision.INT8)
+            ModelBundle.load(Fixtures.bundleFolder, Onnx, precision = Precision.INT8)
         }
     }
 
@@ -111,7 +111,7 @@ class BundleTest {
     fun `ExecuTorch's pool is not resized under an open bundle`() {
         assertEquals(1, bundle.threads)
         assertFailsWith<InvalidInput> {
-            Bundle.load(Fixtures.bundleFolder, ExecuTorch, threads = 2)
+            ModelBundle.load(Fixtures.bundleFolder, ExecuTorch, threads = 2)
         }
     }
 

@@ -81,7 +81,8 @@ internal object Fixtures {
 
     val executorch by lazy { load(ExecuTorch) }
 
-    fun load(engine: Engine, bundle: File = bundleFolder) = Bundle.load(bundle, engine, threads = 1)
+    fun load(engine: Engine, bundle: File = bundleFolder) =
+        ModelBundle.load(bundle, engine, threads = 1)
 
     fun engine(name: String) = listOf(ExecuTorch, Onnx).single { "${it.name}" == name }
 

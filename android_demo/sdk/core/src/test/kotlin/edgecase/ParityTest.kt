@@ -126,7 +126,7 @@ class ParityTest {
         for (python in expected.variants) {
             val note = "${python.bundle} on ${python.engine} ${python.precision}"
             val folder = Fixtures.folder.resolve(python.bundle)
-            Bundle.load(folder, Fixtures.engine(python.engine), 1, python.precision).use {
+            ModelBundle.load(folder, Fixtures.engine(python.engine), 1, python.precision).use {
                 val profile = it.adapt(Fixtures.smallContext)
                 assertArrayEquals(python.gammas, profile.gammas, 5e-3f, note)
                 // ONNX Runtime 1.29's embeddings can be 1% from those of 1.32, which Python runs.

@@ -2,15 +2,16 @@ package edgecase.android
 
 import android.content.Context
 import android.net.Uri
-import edgecase.Bundle
 import edgecase.Engine
 import edgecase.EngineName
 import edgecase.EngineUnavailable
 import edgecase.Format
 import edgecase.InvalidInput
 import edgecase.Manifest
+import edgecase.ModelBundle
 import edgecase.PackedBundle
 import edgecase.Precision
+import edgecase.awaitLoad
 import java.io.File
 
 /** The bundle that `edge-case embed` put at [path] in an app's assets. */
@@ -40,9 +41,16 @@ public class AssetBundle @JvmOverloads constructor(
     @JvmOverloads
     public fun load(
         engine: Engine,
-        threads: Int = Bundle.DEFAULT_THREADS,
+        threads: Int = ModelBundle.DEFAULT_THREADS,
         precision: Precision? = null
-    ): Bundle = packed.load(shipped(engine.name, precision), folder(), engine, threads)
+    ): ModelBundle = packed.load(shipped(engine.name, precision), folder(), engine, threads)
+
+    /** As [load], for a coroutine on any thread. */
+    public suspend fun awaitLoad(
+        engine: Engine,
+        threads: Int = ModelBundle.DEFAULT_THREADS,
+        precision: Precision? = null
+    ): ModelBundle = ModelBundle.awaitLoad { load(engine, threads, precision) }
 
     /**
      * The folder of a copy of [format], out of backups. The copy is made once, made again if it is

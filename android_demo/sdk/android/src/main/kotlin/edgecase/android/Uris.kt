@@ -7,6 +7,7 @@ import android.graphics.ColorSpace
 import android.graphics.ImageDecoder
 import android.graphics.ImageDecoder.DecodeException
 import android.net.Uri
+import edgecase.EdgeCaseError
 import edgecase.InvalidInput
 import edgecase.LimitExceeded
 import edgecase.Limits
@@ -43,6 +44,11 @@ public fun Uri.asPhoto(context: Context): Photo {
             throw InvalidInput("$this is damaged, or is not an image that Android reads.", error)
         } catch (_: OutOfMemoryError) {
             throw LimitExceeded("There is too little memory to decode $this.")
+        } catch (error: EdgeCaseError) {
+            throw error
+        } catch (error: RuntimeException) {
+            // A provider is another app's code, and its exceptions cross into ours.
+            throw StorageError("The provider of $this could not give it: $error.", error)
         }
     }
 }

@@ -1,7 +1,7 @@
 package edgecase
 
 /**
- * An adaptation that is fed photos as they are taken. [Bundle.startAdaptation] makes one.
+ * An adaptation that is fed photos as they are taken. [ModelBundle.startAdaptation] makes one.
  *
  * With a number of passes, each photo gets its first at once, so that [finish] has one less to run.
  */

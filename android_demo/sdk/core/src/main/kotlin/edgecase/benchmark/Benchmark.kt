@@ -1,10 +1,10 @@
 package edgecase.benchmark
 
-import edgecase.Bundle
 import edgecase.Engine
 import edgecase.InvalidInput
 import edgecase.Limits
 import edgecase.Manifest
+import edgecase.ModelBundle
 import edgecase.Photo
 import edgecase.Precision
 import edgecase.Profile
@@ -28,7 +28,7 @@ import kotlin.time.measureTimedValue
 public class Benchmark(
     private val folder: File,
     private val engine: Engine,
-    private val threads: Int = Bundle.DEFAULT_THREADS,
+    private val threads: Int = ModelBundle.DEFAULT_THREADS,
     private val precision: Precision? = null,
     private val photos: List<Int> = DEFAULT_PHOTOS
 ) {
@@ -65,7 +65,7 @@ public class Benchmark(
         val thermalBefore = thermal?.invoke()
         val memoryBefore = memoryMb("VmRSS")
         val (loaded, loading) = measureTimedValue {
-            Bundle.load(folder, engine, threads, precision)
+            ModelBundle.load(folder, engine, threads, precision)
         }
         return loaded.use { bundle ->
             val format = bundle.format
@@ -97,7 +97,7 @@ public class Benchmark(
         }
     }
 
-    private fun adapt(bundle: Bundle, count: Int): Pair<Profile, AdaptationTime> {
+    private fun adapt(bundle: ModelBundle, count: Int): Pair<Profile, AdaptationTime> {
         val classes = if (count <= 50) maxOf(2, count / 5) else count / 10
         val context = (0 until count).groupBy({ "${it % classes}" }) { seed ->
             Photo { size -> generated(seed, size) }
@@ -106,7 +106,7 @@ public class Benchmark(
         return profile to AdaptationTime(count, classes, time.ms, memoryMb("VmHWM"))
     }
 
-    private fun predict(profile: Profile, bundle: Bundle): PredictionTime {
+    private fun predict(profile: Profile, bundle: ModelBundle): PredictionTime {
         val times = List(WARM_UP + TIMED) {
             val query = generated(Limits.PHOTOS + it, bundle.graphs.imageSize)
             measureTime { profile.predict(query) }.ms

@@ -12,7 +12,8 @@ private val prettyJson = Json(lineJson) { prettyPrint = true }
 
 /** The JSON that the host benchmark and both apps write. MB is a million bytes. */
 @Serializable
-public data class Report(
+@ConsistentCopyVisibility
+public data class Report internal constructor(
     val format: String = "edge-case-benchmark",
     val formatVersion: Int = 1,
     val device: Device,
@@ -36,7 +37,8 @@ public data class Device(
 
 /** [passes] is null where the gammas came from a sample. */
 @Serializable
-public data class MeasuredModel(
+@ConsistentCopyVisibility
+public data class MeasuredModel internal constructor(
     val identity: String,
     val backbone: String,
     val size: Int,
@@ -46,7 +48,8 @@ public data class MeasuredModel(
 
 /** One engine at one precision. [loadMs] covers the hashes, loading, and one call of each graph. */
 @Serializable
-public data class Run(
+@ConsistentCopyVisibility
+public data class Run internal constructor(
     val engine: EngineName,
     val precision: Precision,
     val runtimeVersion: String,
@@ -63,7 +66,8 @@ public data class Run(
 
 /** One adaptation, fitting the head included, and the process's peak memory so far. */
 @Serializable
-public data class AdaptationTime(
+@ConsistentCopyVisibility
+public data class AdaptationTime internal constructor(
     val photos: Int,
     val classes: Int,
     val ms: Double,
@@ -72,12 +76,23 @@ public data class AdaptationTime(
 
 /** From pixels at size to an answer, after a warm-up. */
 @Serializable
-public data class PredictionTime(val medianMs: Double, val p90Ms: Double, val runs: Int)
+@ConsistentCopyVisibility
+public data class PredictionTime internal constructor(
+    val medianMs: Double,
+    val p90Ms: Double,
+    val runs: Int
+)
 
 /** The platform's own names for its thermal state. */
 @Serializable
-public data class Thermal(val before: String, val after: String)
+@ConsistentCopyVisibility
+public data class Thermal internal constructor(val before: String, val after: String)
 
 /** The largest [error] as a share of the reference's largest value, or null if not finite. */
 @Serializable
-public data class ReferenceCheck(val error: Double?, val tolerance: Double, val passed: Boolean)
+@ConsistentCopyVisibility
+public data class ReferenceCheck internal constructor(
+    val error: Double?,
+    val tolerance: Double,
+    val passed: Boolean
+)

@@ -17,13 +17,12 @@ internal class Background(val embeddings: List<FloatArray>) {
         fun read(folder: File, manifest: Manifest): Background {
             val file = manifest.background ?: return Background(emptyList())
             return damageErrors(folder.resolve(file.path)) {
-                val tensor = TensorFile(file.read(folder))["embeddings"]?.apply {
-                    val fits = shape.drop(1) == listOf(manifest.embeddingSize)
-                    require(fits && dtype == Tensor.Dtype.F32) {
-                        "its 'embeddings' do not fit the model"
-                    }
+                val tensor = TensorFile(file.read(folder))["embeddings"]
+                val fits = tensor?.shape?.drop(1) == listOf(manifest.embeddingSize)
+                require(fits && tensor.dtype == Tensor.Dtype.F32) {
+                    "its 'embeddings' do not fit the model"
                 }
-                Background(tensor?.rows().orEmpty())
+                Background(tensor.rows())
             }
         }
     }

@@ -10,7 +10,12 @@ import kotlinx.serialization.Serializable
 
 /** A file of the bundle. */
 @Serializable
-public data class BundleFile(val path: String, val bytes: Long, val sha256: String) {
+@ConsistentCopyVisibility
+public data class BundleFile internal constructor(
+    val path: String,
+    val bytes: Long,
+    val sha256: String
+) {
     init {
         requireInsideBundle(path)
         requireSha256(sha256)

@@ -40,7 +40,8 @@ public enum class Precision {
 
 /** The two graphs, for one engine at one precision. */
 @Serializable
-public data class Format(
+@ConsistentCopyVisibility
+public data class Format internal constructor(
     val engine: EngineName,
     val precision: Precision,
     @Serializable(KnownGraphs::class) val entries: Map<GraphName, Entry>,
@@ -63,15 +64,18 @@ public data class Format(
 
     /** Where a graph is: a file or package, and the method or function if that holds several. */
     @Serializable
-    public data class Entry(val path: String, val function: String?)
+    @ConsistentCopyVisibility
+    public data class Entry internal constructor(val path: String, val function: String?)
 
     /** How much of an ExecuTorch graph XNNPACK runs. */
     @Serializable
-    public data class Delegation(val calls: Int, val leftOut: Map<String, Int>)
+    @ConsistentCopyVisibility
+    public data class Delegation internal constructor(val calls: Int, val leftOut: Map<String, Int>)
 
     /** How closely the written files followed the PyTorch model. */
     @Serializable
-    public data class Parity(
+    @ConsistentCopyVisibility
+    public data class Parity internal constructor(
         val checkedWith: String,
         val photos: String,
         val tolerance: Double,

@@ -8,7 +8,8 @@ import kotlinx.serialization.Serializable
 
 /** A bundle's `manifest.json`. `docs/formats.md` describes it. */
 @Serializable
-public data class Manifest(
+@ConsistentCopyVisibility
+public data class Manifest internal constructor(
     override val checksum: String,
     val format: String,
     override val formatVersion: Int,
@@ -90,7 +91,8 @@ public data class Manifest(
 
 /** The model that a bundle was exported from. */
 @Serializable
-public data class ModelInfo(
+@ConsistentCopyVisibility
+public data class ModelInfo internal constructor(
     val identity: String,
     val backbone: String,
     val adapter: String,
@@ -102,12 +104,14 @@ public data class ModelInfo(
 
     /** A span of the gammas, in network order. */
     @Serializable
-    public data class Site(val name: String, val channels: Int)
+    @ConsistentCopyVisibility
+    public data class Site internal constructor(val name: String, val channels: Int)
 }
 
 /** What the SDK does to a photo. Normalisation is inside the graphs. */
 @Serializable
-public data class Preprocessing(
+@ConsistentCopyVisibility
+public data class Preprocessing internal constructor(
     val size: Int,
     val color: String,
     val crop: String,

@@ -31,14 +31,14 @@ public class PackedBundle(private val name: String, private val open: (String) -
         format: Format,
         folder: File,
         engine: Engine,
-        threads: Int = Bundle.DEFAULT_THREADS
-    ): Bundle = unpacked(format, folder) {
+        threads: Int = ModelBundle.DEFAULT_THREADS
+    ): ModelBundle = unpacked(format, folder) {
         try {
-            Bundle.load(folder, engine, threads, format.precision)
+            ModelBundle.load(folder, engine, threads, format.precision)
         } catch (_: StorageError) {
             // A full disk has no room for a private copy, and an app must still start, to remove
             // objects. These files were just checked, and we only ever replace them by renaming.
-            Bundle.start(
+            ModelBundle.start(
                 folder,
                 manifest,
                 format,

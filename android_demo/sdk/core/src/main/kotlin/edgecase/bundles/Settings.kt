@@ -33,7 +33,8 @@ public enum class HeadName {
  * @property passes 1 marks an adapter that ignores the context.
  */
 @Serializable
-public data class Defaults(
+@ConsistentCopyVisibility
+public data class Defaults internal constructor(
     val head: HeadName,
     val passes: Int,
     val strength: Double,
@@ -56,7 +57,8 @@ public data class Defaults(
  * @property priorSpread the cosine distance between two photos of a class that has no neighbour.
  */
 @Serializable
-public data class UnknownSettings(val priorSpread: Double) {
+@ConsistentCopyVisibility
+public data class UnknownSettings internal constructor(val priorSpread: Double) {
     init {
         require(priorSpread > 0 && priorSpread < 1) { "its prior spread is out of range" }
     }

@@ -30,7 +30,11 @@ public enum class GraphName(internal val inputs: List<String>, public val output
 
 /** A graph's tensors, in the order that it takes and returns them. */
 @Serializable
-public data class Signature(val inputs: List<TensorInfo>, val outputs: List<TensorInfo>) {
+@ConsistentCopyVisibility
+public data class Signature internal constructor(
+    val inputs: List<TensorInfo>,
+    val outputs: List<TensorInfo>
+) {
     internal fun input(name: String): TensorInfo = named(inputs, name)
 
     internal fun output(name: String): TensorInfo = named(outputs, name)
@@ -41,7 +45,12 @@ public data class Signature(val inputs: List<TensorInfo>, val outputs: List<Tens
 
 /** A float32 input or output. */
 @Serializable
-public data class TensorInfo(val name: String, val shape: List<Int>, val description: String) {
+@ConsistentCopyVisibility
+public data class TensorInfo internal constructor(
+    val name: String,
+    val shape: List<Int>,
+    val description: String
+) {
     /** The number of elements. */
     val size: Int get() = shape.fold(1, Int::times)
 }

@@ -2,6 +2,7 @@ package edgecase
 
 import edgecase.storage.Disk
 import java.io.File
+import kotlinx.coroutines.flow.StateFlow
 
 /**
  * A person's objects on disk: add, remove and rename them, and recognise them.
@@ -12,7 +13,7 @@ import java.io.File
  */
 public class Library internal constructor(
     folder: File,
-    private val bundle: Bundle,
+    private val bundle: ModelBundle,
     disk: Disk,
     dropDamaged: Boolean = false,
     recover: Boolean = false,
@@ -27,7 +28,7 @@ public class Library internal constructor(
     @JvmOverloads
     public constructor(
         folder: File,
-        bundle: Bundle,
+        bundle: ModelBundle,
         dropDamaged: Boolean = false,
         progress: Progress = Progress.SILENT
     ) : this(folder, bundle, Disk(), dropDamaged, false, progress)
@@ -38,7 +39,7 @@ public class Library internal constructor(
      */
     public constructor(
         folder: File,
-        bundle: Bundle,
+        bundle: ModelBundle,
         dropDamaged: Boolean = false,
         recover: Boolean,
         progress: Progress = Progress.SILENT
@@ -54,6 +55,12 @@ public class Library internal constructor(
 
     /** The objects' names. */
     public val labels: List<String> get() = profile?.labels.orEmpty()
+
+    /**
+     * The objects, in the order of [labels]. Reading it never blocks. An edit by another library on
+     * the folder shows once this one next predicts or edits.
+     */
+    public val objects: StateFlow<List<LibraryObject>> = state.objects
 
     /** Which object [photo] shows. To an empty library, everything is unknown. */
     public fun predict(photo: Photo): Prediction {

@@ -3,18 +3,24 @@ package edgecase
 import edgecase.storage.Disk
 import edgecase.storage.FolderLock
 import java.io.File
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.asStateFlow
 
 /** Keeps a library's objects and profile in step with its folder, whoever edits that. */
 internal class LibraryState(
     folder: File,
-    private val bundle: Bundle,
+    private val bundle: ModelBundle,
     disk: Disk,
     dropDamaged: Boolean,
     recover: Boolean,
     progress: Progress
 ) {
     /** What the index with this [stamp] stands for, even where that could not be stored. */
-    private class Seen(val stamp: Stamp, val objects: Objects, val profile: Profile?)
+    private class Seen(val stamp: Stamp, val objects: Objects, val profile: Profile?) {
+        fun listed(): List<LibraryObject> = with(objects.visible()) {
+            Labels.inOrder(keys).map { LibraryObject(it, getValue(it)) }
+        }
+    }
 
     private val files = LibraryFiles(folder)
     private val store = LibraryStore(files, disk)
@@ -30,6 +36,10 @@ internal class LibraryState(
             open(store.takeIf { lock != null }, dropDamaged, recover, progress)
         }
     }
+
+    private val listed = MutableStateFlow(seen.listed())
+
+    val objects = listed.asStateFlow()
 
     /** That of the last commit. It does not wait for an edit. */
     val profile: Profile?
@@ -58,7 +68,7 @@ internal class LibraryState(
             } else {
                 store.commit(index, objects, profile?.toBytes())
             }
-            seen = Seen(new.stamp, objects, profile)
+            see(Seen(new.stamp, objects, profile))
         }
     }
 
@@ -93,13 +103,19 @@ internal class LibraryState(
         return Seen(stamp, objects, profile)
     }
 
+    // Under the lock, so that a slow load cannot put an older commit back after an edit's.
+    private fun see(latest: Seen) = synchronized(loading) {
+        seen = latest
+        listed.value = latest.listed()
+    }
+
     private fun current(): Seen? = seen.takeIf { it.stamp == files.stamp() }
 
     /** Follows another's commit. If its profile is of no use, one is adapted and not stored. */
     private fun load(): Seen = atLastCommit { index ->
         val profile = storedProfile(index) ?: adapt(index.objects, Progress.SILENT)
         Seen(index.stamp, index.objects, profile)
-    }.also { seen = it }
+    }.also(::see)
 
     private fun <T> atLastCommit(read: (LibraryIndex) -> T): T {
         while (true) files.index().let { ifWhole(it.stamp) { return read(it) } }

@@ -36,6 +36,7 @@ public object ExecuTorch : Engine {
         signatures: Map<GraphName, Signature>,
         threads: Int
     ): Engine.Session = pool.withLock {
+        checkCpu(File("/proc/cpuinfo").readLines())
         open.find { it.threads != threads }?.let {
             throw InvalidInput(
                 "An open bundle runs ExecuTorch on ${it.threads} threads, and a process has one " +
@@ -72,13 +73,8 @@ public object ExecuTorch : Engine {
             // The outputs point into memory that the next call overwrites, so they are copied.
             val outputs = module.execute(method.name, *method.inputs.values.toTypedArray())
             outputs.zip(method.signature.outputs) { value, tensor ->
-                if (tensor.name in
-                    graph.outputs
-                ) {
-                    value.toTensor().dataAsFloatArray
-                } else {
-                    FloatArray(0)
-                }
+                val isRead = tensor.name in graph.outputs
+                if (isRead) value.toTensor().dataAsFloatArray else FloatArray(0)
             }
         }
 

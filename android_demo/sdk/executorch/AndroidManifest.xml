@@ -1,4 +1,0 @@
-<?xml version="1.0" encoding="utf-8"?>
-<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="edgecase.executorch">
-    <uses-sdk android:minSdkVersion="28" />
-</manifest>
