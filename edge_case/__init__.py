@@ -17,6 +17,7 @@ from edge_case.runtime.errors import (
 )
 from edge_case.runtime.finding.finder import Found
 from edge_case.runtime.finding.tracker import Tracker
+from edge_case.runtime.library.lesson import Advice, AdviceCode, Lesson
 from edge_case.runtime.library.library import Library
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.photo import Region
@@ -25,6 +26,8 @@ from edge_case.runtime.profiles.profile import Profile
 
 __version__ = "0.1.0"
 __all__ = [
+    "Advice",
+    "AdviceCode",
     "Box",
     "Bundle",
     "DamagedFile",
@@ -32,6 +35,7 @@ __all__ = [
     "EngineUnavailable",
     "Found",
     "InvalidInput",
+    "Lesson",
     "Library",
     "LimitExceeded",
     "MissingExtra",

@@ -14,6 +14,7 @@ Every path in `expected.json` is relative to it.
     extended/                 the bundle, default profile and library, as a later release might
                               write them: see `tests.extensions`
     finding/                  see `tests.sdk_finding`
+    lessons/                  see `tests.sdk_lessons`
     expected.json
         context   photos, each with its `label`, in the order given. The classes are uneven, one
                   photo is a near-copy, and one, which falls in the sample, is blank
@@ -61,7 +62,7 @@ from edge_case.runtime.bundles.settings import UnknownSettings
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.photo import load_pixels
-from tests import embeddings, extensions, sdk_finding, sdk_library
+from tests import embeddings, extensions, sdk_finding, sdk_lessons, sdk_library
 from tests.support import LABELS, SHARED, STORED_AS, as_another_model, grainy, rewritten
 
 
@@ -249,6 +250,7 @@ def write(out, bundles):
     assert views.index(-1) in expected["sample"], "the blank photo must fall in the sample"
     (out / "expected.json").write_text(json.dumps(expected, indent=1))
     sdk_finding.write(out)
+    sdk_lessons.write(out, bundle)
 
 
 def check(fixtures, written):

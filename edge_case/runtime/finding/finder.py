@@ -14,6 +14,7 @@ from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.finding.matcher import Matcher
 from edge_case.runtime.heads import views
 from edge_case.runtime.heads.examples import Indices
+from edge_case.runtime.heads.ignored import is_ignored
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.frame import cropped, squashed
@@ -47,12 +48,19 @@ class Finder:
     """Immutable, and safe to share between threads."""
 
     def __init__(
-        self, graphs: Graphs, labels: tuple[str, ...], classes: Indices, knowledge: Knowledge
+        self,
+        graphs: Graphs,
+        labels: tuple[str, ...],
+        classes: Indices,
+        knowledge: Knowledge,
+        ignored: Floats | None = None,
     ) -> None:
         self._graphs = graphs
         self._size = frame_size(graphs)
         self._labels = labels
+        self._classes = classes
         self._knowledge = knowledge
+        self._ignored = ignored
         self._matcher = Matcher.fit(views.merged(knowledge.embeddings, classes, knowledge.views))
         self._further_peaks = _FURTHER_PEAK - _LESS_FOR_ONE_VIEW / self._matcher.counts
 
@@ -73,8 +81,8 @@ class Finder:
 
     def distance(self, frame: Image.Image, label: str, box: Box) -> float:
         """How far what lies in `box` is from the thing called `label`. It takes one forward."""
-        index = self._labels.index(label)
-        return self._matcher.distance(float(self._likenesses(frame, box)[index]), index)
+        index, embedding = self._labels.index(label), self._embedding(frame, box)
+        return self._distance(embedding, self._matcher.likenesses(embedding), index)
 
     def _looks(self, frame: Image.Image) -> Iterator[Found]:
         pixels = squashed(frame, self._size)
@@ -92,9 +100,10 @@ class Finder:
             fine = cells.finer(heats[hottest] * free)
             box = best_box(fine - _EDGE * fine.max())
             inside = cells.coverage(box) > _COVERED
-            likenesses = self._likenesses(frame, box)
+            embedding = self._embedding(frame, box)
+            likenesses = self._matcher.likenesses(embedding)
             index = int((_peaks(heats * inside) + _LIKENESS_WEIGHT * likenesses).argmax())
-            distance = self._matcher.distance(float(likenesses[index]), index)
+            distance = self._distance(embedding, likenesses, index)
             yield Found(self._labels[index], distance, box)
             # A thing that was refused here may yet be elsewhere, beside its look-alike.
             if distance <= 1:
@@ -103,9 +112,17 @@ class Finder:
                 further[hottest] = np.inf
             free, needed = free & ~inside, further
 
-    def _likenesses(self, frame: Image.Image, box: Box) -> Floats:
+    def _embedding(self, frame: Image.Image, box: Box) -> Floats:
         crop = cropped(frame, box, self._graphs.image_size)
-        return self._matcher.likenesses(self._graphs.inference(crop, self._knowledge.gammas))
+        return self._graphs.inference(crop, self._knowledge.gammas)
+
+    def _distance(self, embedding: Floats, likenesses: Floats, index: int) -> float:
+        """An ignored thing is as far away as can be, so that a tracker lets go of it too."""
+        if self._ignored is not None:
+            own = self._knowledge.embeddings[self._classes == index]
+            if is_ignored(embedding, own, self._ignored):
+                return self._matcher.distance(-1, index)
+        return self._matcher.distance(float(likenesses[index]), index)
 
 
 def _peaks(heats: Floats) -> Floats:

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from PIL import Image
 
 from edge_case.runtime import limits
-from edge_case.runtime.adaptation.context import ClassPhotos, each_photo
+from edge_case.runtime.adaptation.context import ClassPhotos
 from edge_case.runtime.bundles.bundle import Bundle
 from edge_case.runtime.errors import (
     DamagedFile,
@@ -24,13 +24,17 @@ from edge_case.runtime.finding.finder import Finder, Found
 from edge_case.runtime.finding.knowledge import crops_of, marks_of
 from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.labels import check_label, in_order
-from edge_case.runtime.library import contents, photo_file, recovery
+from edge_case.runtime.library import advice, contents, photo_file, recovery
+from edge_case.runtime.library.intake import Intake
+from edge_case.runtime.library.lesson import Lesson
 from edge_case.runtime.library.library_index import (
     FORMAT_VERSION,
+    IGNORED,
     Index,
     Objects,
     StoredPhoto,
     spelling,
+    taught,
     visible,
 )
 from edge_case.runtime.library.library_store import Store
@@ -58,6 +62,7 @@ class _Draft(threading.local):
     """The objects as this thread's open edit has them so far."""
 
     objects: Objects | None = None
+    reviews: list[advice.Review]
 
 
 class Library:
@@ -153,21 +158,42 @@ class Library:
         state = self._current()
         label = _held(visible(state.objects), label)
         assert state.learned is not None
-        context, data = state.learned
+        context, data, _ = state.learned
         if data.knowledge is not None:
             context = crops_of(context, marks_of(context, data.knowledge))
         return [box_of(photo) for index, photo in context.photos if context.labels[index] == label]
 
-    def add(self, label: str, photos: ClassPhotos) -> None:
-        """Teach an object, or add photos to one that exists."""
-        added = each_photo(check_label(label), photos)
+    def ignored(self) -> list[Image.Image]:
+        """The stored frames of all that is ignored, in the order that they were added."""
+
+        def read() -> list[Image.Image]:
+            photos = visible(self._current().objects).get(IGNORED, ())
+            paths = [contents.CheckedPath(self._store, IGNORED, one.file) for one in photos]
+            return list(map(photo_file.read, paths))
+
+        return self._undisturbed(read)
+
+    def add(self, label: str, photos: ClassPhotos) -> Lesson:
+        """Teach an object, or add to one that exists, from photos or from a clip.
+
+        A clip is a video, an animated image, or an iterator of more than 20 frames in memory. At
+        most 20 of its frames are kept.
+        """
+        return self._take(check_label(label), Intake(label, photos))
+
+    def ignore(self, photos: ClassPhotos) -> Lesson:
+        """Refuse what these photos, or this clip, show: "that is not one of mine"."""
+        return self._take(IGNORED, Intake("ignored", photos))
+
+    def remove_ignored(self, index: int | None = None) -> None:
+        """Delete `ignored()[index]` or, without an index, all of them."""
         with self._step() as objects:
-            held = objects.setdefault(spelling(objects, label), [])
-            in_order(objects)
-            for total, photo in enumerate(added, sum(map(len, objects.values())) + 1):
-                limits.enforce("The library", total, "photos", limits.PHOTOS)
-                file = self._store.put(photo_file.encode(photo), ".jpg")
-                held.append(StoredPhoto(file=file, box=box_of(photo)))
+            if index is None:
+                objects.pop(IGNORED, None)
+            elif IGNORED not in visible(objects):
+                raise InvalidInput("The library ignores nothing.")
+            else:
+                _delete(objects, IGNORED, index)
 
     def remove(self, label: str) -> None:
         """Forget an object, and delete its photos."""
@@ -177,16 +203,7 @@ class Library:
     def remove_photo(self, label: str, index: int) -> None:
         """Delete `photos(label)[index]`. With an object's last photo, the object goes too."""
         with self._step() as objects:
-            label = _held(visible(objects), label)
-            places = [place for place, photo in enumerate(objects[label]) if not photo.set_aside]
-            try:
-                del objects[label][places.pop(index)]
-            except (IndexError, TypeError) as error:
-                raise InvalidInput(
-                    f"{label!r} has photos 0 to {len(places) - 1}, and no photo {index!r}."
-                ) from error
-            if not places:
-                del objects[label]
+            _delete(objects, _held(visible(objects), label), index)
 
     def rename(self, label: str, new_label: str) -> None:
         """Give an object a name that no other has."""
@@ -216,17 +233,36 @@ class Library:
             # Keep other processes' edits, or else what opening did and had no room to store.
             if state.stamp != index.stamp:
                 state = self._stored(index)
-            self._draft.objects = state.objects
+            self._draft.objects, self._draft.reviews = state.objects, []
             try:
                 yield
                 objects = recovery.checked(self._store, self._draft.objects)
             finally:
                 self._draft.objects = None
             learned = self._learn(objects, state, self._progress)
+            if learned is not None:
+                advice.complete(self._draft.reviews, learned)
             adds_files = not Index(objects).files <= index.files
             commit = self._store.commit if adds_files else self._store.commit_removal
             stamp = commit(index, objects, _encoded(learned)).stamp
             self._state = self._state_of(stamp, objects, learned)
+
+    def _take(self, label: str, intake: Intake) -> Lesson:
+        files, faults = [], []
+        with self._step() as objects:
+            label = label if label == IGNORED else spelling(objects, label)
+            held = objects.setdefault(label, [])
+            in_order(taught(objects))
+            first = sum(not photo.set_aside for photo in held)
+            for total, photo in enumerate(intake, sum(map(len, objects.values())) + 1):
+                limits.enforce("The library", total, "photos", limits.PHOTOS)
+                frame, box = photo_file.frame_of(photo), box_of(photo)
+                faults.append(advice.fault_of(frame, box, self._bundle.graphs.image_size))
+                files.append(self._store.put(photo_file.encode(frame), ".jpg"))
+                held.append(StoredPhoto(file=files[-1], box=box))
+            lesson = Lesson(intake.seen, len(files), first, tuple(advice.of_faults(faults)))
+            self._draft.reviews.append(advice.Review(lesson, label, files, faults))
+        return lesson
 
     @contextmanager
     def _step(self) -> Iterator[dict[str, list[StoredPhoto]]]:
@@ -257,7 +293,7 @@ class Library:
         index, found, is_lost = recovery.survey(self._store, recover=recover)
         objects = recovery.checked(self._store, found, drop_damaged=drop_damaged)
         stored = self._stored(index)
-        has_profile = stored.profile is not None or not visible(index.objects)
+        has_profile = stored.profile is not None or not visible(taught(index.objects))
         can_answer = has_profile and not is_lost and found == index.objects
         has_cells = self._bundle.graphs.frame_size is not None
         could_find = has_cells and stored.profile is not None and not stored.profile.can_find
@@ -302,6 +338,19 @@ class Library:
 
 def _encoded(learned: Learned | None) -> bytes | None:
     return None if learned is None else profile_file.encode(learned.data)
+
+
+def _delete(objects: dict[str, list[StoredPhoto]], label: str, index: int) -> None:
+    places = [place for place, photo in enumerate(objects[label]) if not photo.set_aside]
+    try:
+        del objects[label][places.pop(index)]
+    except (IndexError, TypeError) as error:
+        whose = "What is ignored" if label == IGNORED else repr(label)
+        raise InvalidInput(
+            f"{whose} has photos 0 to {len(places) - 1}, and no photo {index!r}."
+        ) from error
+    if not places:
+        del objects[label]
 
 
 def _held(objects: Objects, label: str) -> str:

@@ -44,6 +44,8 @@ class StoredPhoto(Record):
 
 Objects: TypeAlias = Mapping[str, Sequence[StoredPhoto]]
 """The photos of each label, in the order added."""
+IGNORED = ""
+"""Where `Objects` has the ignored photos, if any. No label is blank."""
 
 
 class _Object(Record):
@@ -55,12 +57,13 @@ class _Document(Extensible):
     format: Literal["edge-case-library"] = "edge-case-library"
     format_version: Literal[1, 2] = 2
     objects: tuple[_Object, ...] = ()
+    ignored: tuple[StoredPhoto, ...] = Field(default=(), exclude_if=lambda photos: not photos)
     profile: Sha256 | None = None
 
     @model_validator(mode="after")
     def _labels_are_valid(self) -> Self:
         try:
-            in_order([taught.label for taught in self.objects])
+            in_order([one.label for one in self.objects])
         except InvalidInput as error:
             raise ValueError(error) from error
         return self
@@ -87,10 +90,11 @@ def encode(index: Index) -> bytes:
     """The file's bytes."""
     objects = tuple(
         _Object(label=label, photos=tuple(index.objects[label]))
-        for label in in_order(index.objects)
+        for label in in_order(taught(index.objects))
     )
     profile = None if index.profile is None else Path(index.profile).stem
-    return schema.encode_json(_Document(objects=objects, profile=profile))
+    ignored = tuple(index.objects.get(IGNORED, ()))
+    return schema.encode_json(_Document(objects=objects, ignored=ignored, profile=profile))
 
 
 def read(path: Path) -> Index:
@@ -99,12 +103,18 @@ def read(path: Path) -> Index:
     stored = schema.decode_json(
         data, _Document, kind="library", version=FORMAT_VERSION, source=path
     )
+    objects = {one.label: list(one.photos) for one in stored.objects}
     return Index(
-        {taught.label: list(taught.photos) for taught in stored.objects},
+        objects | {IGNORED: list(stored.ignored)} if stored.ignored else objects,
         None if stored.profile is None else f"{stored.profile}.profile",
         stored.format_version,
         data[:STAMP_BYTES],
     )
+
+
+def taught(objects: Objects) -> Objects:
+    """Without the ignored photos."""
+    return {label: photos for label, photos in objects.items() if label != IGNORED}
 
 
 def visible(objects: Objects) -> Objects:

@@ -15,10 +15,16 @@ _LONGEST_SIDE = 8192
 """Well within what every JPEG codec takes."""
 
 
-def encode(photo: Photo) -> bytes:
-    """At the best quality that fits. A frame that fits at none is halved."""
+def frame_of(photo: Photo) -> Image.Image:
+    """A copy of the pixels that are kept."""
     frame = reduced(load_frame(photo, _SHORT_SIDE))
     frame.info.clear()
+    return frame
+
+
+def encode(photo: Photo) -> bytes:
+    """At the best quality that fits. A frame that fits at none is halved."""
+    frame = frame_of(photo)
     while True:
         for quality in _QUALITIES if max(frame.size) <= _LONGEST_SIDE else ():
             frame.save(data := io.BytesIO(), "JPEG", quality=quality)

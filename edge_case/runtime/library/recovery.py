@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from edge_case.runtime.errors import DamagedFile
 from edge_case.runtime.library.library_index import (
+    IGNORED,
     PHOTO_NAME,
     Index,
     Objects,
@@ -69,5 +70,6 @@ def _with(strays: set[str], objects: Objects, spare: Index) -> Objects:
     merged = {label: list(photos) for label, photos in objects.items()}
     for label, photo in labelled:
         if photo.file in strays:
-            merged.setdefault(spelling(merged, label), []).append(photo)
+            held = label if label == IGNORED else spelling(merged, label)
+            merged.setdefault(held, []).append(photo)
     return merged

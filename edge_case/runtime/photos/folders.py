@@ -7,7 +7,7 @@ from pathlib import Path
 
 from edge_case.runtime import labels
 from edge_case.runtime.errors import InvalidInput, storage_errors
-from edge_case.runtime.photos.kinds import Kind, is_named_as_photo, kind_of
+from edge_case.runtime.photos.kinds import Kind, is_named_as_photo, is_video, kind_of
 
 _SYSTEM_FOLDER = re.compile(
     r"__macosx|@eadir|[$#@]recycle(\.bin)?|system volume information|lost\+found|.*\.lrdata",
@@ -57,6 +57,14 @@ def read_photos(folder: Path) -> list[Path]:
             "Export them as JPEGs."
         )
     raise InvalidInput(f"The folder {folder} has no photos. Add some, or remove it.")
+
+
+def read_videos_alone(folder: Path) -> list[Path]:
+    """The videos of one class, if it has no photos. Beside photos they are mostly Live Photos'."""
+    with storage_errors("read the folder", folder):
+        files = list(_walk(folder, set()))
+        has_photos = any(kind_of(file) is Kind.PHOTO for file in files)
+        return [] if has_photos else list(filter(is_video, files))
 
 
 def read_domains(folder: Path) -> dict[str, dict[str, list[Path]]]:

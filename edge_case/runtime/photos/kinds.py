@@ -27,6 +27,8 @@ _RAW_NAME = re.compile(
           |pef|raf|raw|rw2|rwl|sr2|srf|srw|x3f)$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_VIDEO_NAME = re.compile(r"\.(mp4|m4v|mov|qt|3gp|3g2|mkv|webm|avi|mts|m2ts)$", re.IGNORECASE)
+_VIDEO_START = re.compile(rb".{4}ftyp(?!M4[ABP] )|\x1a\x45\xdf\xa3|RIFF.{4}AVI ", re.DOTALL)
 _THUMBNAIL_NAME = re.compile(r"\.(thm|thumb|tec|cot|cop)$", re.IGNORECASE)
 
 
@@ -60,6 +62,17 @@ def kind_of(path: Path) -> Kind:
 def is_named_as_photo(path: Path) -> bool:
     """Whether the extension is that of a photo."""
     return bool(_PHOTO_NAME.search(path.name))
+
+
+def is_video(path: Path) -> bool:
+    """Whether a file is named as a video or starts as one, and does not start as a photo."""
+    try:
+        start = _start(path) if path.is_file() else b""
+    except (OSError, ValueError):  # Reading it as a photo will say what is wrong.
+        return False
+    if not start or _HEIF_START.match(start) or _OTHER_PHOTO_START.match(start) or is_raw(path):
+        return False
+    return bool(_VIDEO_NAME.search(path.name) or _VIDEO_START.match(start))
 
 
 def is_heif(path: Path) -> bool:

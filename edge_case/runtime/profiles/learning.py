@@ -1,8 +1,9 @@
 """From a context to all that a profile holds, for `Bundle.adapt` and for a library's edits."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from edge_case.runtime.adaptation.context import Context
+from edge_case.runtime.adaptation.context import Context, Key
 from edge_case.runtime.adaptation.passes import Adaptation, adapt_in_passes
 from edge_case.runtime.adaptation.update import Earlier, Notes, update
 from edge_case.runtime.bundles.background import Background
@@ -21,6 +22,8 @@ class Learned(NamedTuple):
 
     context: Context
     data: ProfileData
+    ignored: Sequence[Key] = ()
+    """The photos of `data.ignored`."""
 
 
 class Learner(NamedTuple):

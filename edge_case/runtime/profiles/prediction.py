@@ -11,7 +11,7 @@ class Prediction:
     label: str | None
     """The nearest class, known or not. Only an empty library has none."""
     known: bool
-    """False if the photo is too far from that class, or shows nothing."""
+    """False if the photo is too far from that class, shows nothing, or is of an ignored thing."""
     distance: float
     """To that class, in units of its radius: 1 or less is known."""
     scores: Mapping[str, float]

@@ -64,7 +64,9 @@ class Profile:
                     "This profile cannot find things. Adapt again with find=True, or with --find."
                 )
             classes = self._data.classifier.examples.classes
-            self._finder = Finder(self._graphs, self.labels, classes, knowledge)
+            self._finder = Finder(
+                self._graphs, self.labels, classes, knowledge, self._data.ignored_crops
+            )
         return self._finder
 
     def embed(self, photo: Photo) -> Floats:
@@ -76,7 +78,7 @@ class Profile:
         pixels = load_pixels(photo, self._graphs.image_size)
         blank = is_blank(pixels)
         embedding = self._graphs.inference(pixels, self.gammas)
-        return self._data.classifier.classify(embedding, blank=blank)
+        return self._data.classifier.classify(embedding, blank=blank, ignored=self._data.ignored)
 
     def find(self, photo: Photo) -> list[Found]:
         """Every taught thing that is anywhere in `photo`, best first, each with its box."""

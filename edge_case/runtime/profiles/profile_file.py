@@ -33,6 +33,8 @@ _VECTORS = (
     "radii",
     "head_weight",
     "head_bias",
+    "ignored",
+    "ignored_crops",
 )
 
 
@@ -51,6 +53,10 @@ class ProfileData(NamedTuple):
     """Of the photos, if the gammas came from a sample."""
     crop_notes: Notes | None = None
     """The same of the crops in `knowledge`."""
+    ignored: Floats | None = None
+    """(M, D): the embeddings of the photos that a library was told to ignore, if any."""
+    ignored_crops: Floats | None = None
+    """(M, D): the same of their crops, under the gammas of `knowledge`."""
 
 
 class _Header(Extensible):
@@ -90,6 +96,8 @@ def encode(profile: ProfileData) -> bytes:
         tensors |= knowledge_tensors.encode(profile.knowledge)
     tensors |= notes_tensors.encode("notes", profile.notes)
     tensors |= notes_tensors.encode("crop_notes", profile.crop_notes)
+    ignored = {"ignored": profile.ignored, "ignored_crops": profile.ignored_crops}
+    tensors |= {name: rows for name, rows in ignored.items() if rows is not None}
     return tensor_file.encode(header, tensors)
 
 
@@ -135,6 +143,8 @@ def read(path: Path, manifest: Manifest) -> ProfileData:
         knowledge_tensors.decode(tensors),
         notes_tensors.decode("notes", tensors),
         notes_tensors.decode("crop_notes", tensors),
+        tensors.get("ignored"),
+        tensors.get("ignored_crops"),
     )
 
 
@@ -171,6 +181,10 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
     for group in notes_tensors.GROUPS:
         if tensors.keys() & (noted := notes_tensors.shapes(group, photos)).keys():
             shapes |= noted
+    if tensors.keys() & {"ignored", "ignored_crops"}:
+        shapes["ignored"] = (max(1, np.size(tensors.get("ignored", ())) // size), size)
+        if knowledge_tensors.VIEWS in tensors or "ignored_crops" in tensors:
+            shapes["ignored_crops"] = shapes["ignored"]
     if missing := shapes.keys() - tensors.keys():
         raise InvalidInput(f"It lacks the tensors {sorted(missing)}.")
     for name, shape in shapes.items():

@@ -1,0 +1,71 @@
+"""The upright frames of a video file or an animated image, one at a time."""
+
+import importlib.util
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image, ImageSequence
+
+from edge_case.runtime import limits
+from edge_case.runtime.errors import InvalidInput, MissingExtra
+from edge_case.runtime.photos import decoding
+from edge_case.runtime.photos.kinds import Kind, kind_of
+from edge_case.runtime.photos.photo import Picture
+
+# Not MPO or TIFF, whose further pictures are depth maps, previews and pages.
+_ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")
+# Named, because some of FFmpeg's other readers follow a file's links to other files and hosts.
+_CONTAINERS = "mov,matroska,avi,mpegts"
+
+
+def is_animated(picture: object) -> bool:
+    """Whether `picture` is an animated image, opened or not."""
+    if isinstance(picture, Path) and kind_of(picture) is Kind.PHOTO:
+        with decoding.errors(str(picture)), decoding.open_image(picture) as image:
+            return is_animated(image)
+    with decoding.errors("A PIL image"):
+        return getattr(picture, "format", None) in _ANIMATED and getattr(picture, "n_frames", 1) > 1
+
+
+def animation_frames(animation: Path | Image.Image) -> Iterator[Image.Image]:
+    """Each is overwritten by the next."""
+    if isinstance(animation, Path):
+        with decoding.errors(str(animation)), decoding.open_image(animation) as image:
+            for frame in ImageSequence.Iterator(image):
+                limits.enforce(str(animation), frame.width * frame.height, "pixels", limits.PIXELS)
+                frame.load()
+                yield frame
+    else:
+        with decoding.errors("A PIL image"):
+            yield from ImageSequence.Iterator(animation)
+
+
+def video_frames(path: Path) -> Iterator[Picture]:
+    """Turned and mirrored as a player shows them."""
+    if importlib.util.find_spec("av") is None:
+        raise MissingExtra.of(f"The video {path}", "video")
+    import av
+
+    try:
+        with av.open(path.absolute(), options={"format_whitelist": _CONTAINERS}) as container:
+            if not container.streams.video:
+                raise InvalidInput(f"{path} has no pictures in it.")
+            stream = container.streams.video[0]
+            for frame in container.decode(stream):
+                limits.enforce(str(path), frame.width * frame.height, "pixels", limits.PIXELS)
+                width = round(frame.width * (stream.sample_aspect_ratio or 1))
+                matrix = frame.side_data.get("DISPLAYMATRIX")
+                image = Image.fromarray(frame.reformat(width, frame.height, "rgb24").to_ndarray())
+                yield image if matrix is None else _displayed(image, bytes(matrix))
+    except av.FFmpegError as error:
+        raise InvalidInput(f"{path} cannot be read as a video: {error.strerror}.") from error
+
+
+def _displayed(image: Image.Image, matrix: bytes) -> Image.Image:
+    """FFmpeg's display matrix takes (x, y) to (ax + cy, bx + dy)."""
+    a, b, _, c, d, *_ = memoryview(matrix).cast("i")
+    if abs(b) > abs(a):
+        image, a, d = image.transpose(Image.Transpose.TRANSPOSE), c, b
+    if a < 0:
+        image = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM) if d < 0 else image
