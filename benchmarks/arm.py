@@ -5,6 +5,7 @@ instructions, but no times. It needs Debian 12's `qemu-user`, `gcc` and `g++-aar
 exits with 1 if a check fails.
 """
 
+import math
 import re
 import subprocess
 import sys
@@ -79,7 +80,7 @@ class Emulated:
         )
 
     def _output_sizes(self, graph: GraphName) -> list[int]:
-        return [tensor.shape[1] for tensor in self.signatures[graph].outputs]
+        return [math.prod(tensor.shape) for tensor in self.signatures[graph].outputs]
 
 
 def build_runner() -> Path:
@@ -111,7 +112,7 @@ def build_counter() -> Path:
 
 
 def main(model: str) -> None:
-    """Run both graphs of every precision in the model's bundle, on each of `CPUS`."""
+    """Run the graphs of every precision in the model's bundle, on each of `CPUS`."""
     folder, runner, counter = bundle_of(model), build_runner(), build_counter()
     manifest = read_manifest(folder)
 

@@ -162,7 +162,8 @@ def own_network():
 def export_named(name, path):
     """`tiny`, `mini`, one of `VARIANTS`, `plain` in static int8, or `own` in every precision."""
     if name in VARIANTS:
-        return export(variant(name), path)
+        # Cells depend on the backbone alone, and `tiny` has those of the mobile family.
+        return export(variant(name), path, ExportRecipe(find=VARIANTS[name][0] is not _mobile))
     if name not in ("plain", "own"):
         return export({"tiny": tiny_model, "mini": mini_model}[name](), path)
     with tempfile.TemporaryDirectory() as scratch:

@@ -19,7 +19,7 @@ from edge_case import InvalidInput, StorageError
 from edge_case.cli.recipes import read_recipe
 from edge_case.export import ExportRecipe, ParityError, backends, export
 from edge_case.export.checks import parity, reference
-from edge_case.export.split import split
+from edge_case.export.split import cell_sizes, split
 from edge_case.model import Model
 from edge_case.runtime.bundles.manifest import read_manifest
 from tests.support import ROOT, SIZE, python, snapshot
@@ -27,6 +27,7 @@ from tests.support import ROOT, SIZE, python, snapshot
 pytestmark = pytest.mark.slow
 
 RECIPES = ROOT / "export"
+GRAPHS = {"context", "inference", "cells"}
 ONNX = ExportRecipe(to=("onnx",))
 
 
@@ -45,7 +46,8 @@ def specification(path):
 
 
 def reference_of(model):
-    return reference.compute(model, split(model), reference.load_task(None, SIZE))
+    graphs = split(model, cells=cell_sizes(model))
+    return reference.compute(model, graphs, reference.load_task(None, SIZE))
 
 
 @pytest.fixture(scope="module")
@@ -80,12 +82,12 @@ class Tampered:
 
 
 @pytest.mark.parametrize("which", ["bundle_path", "upstream_path"])
-def test_xnnpack_runs_all_of_both_graphs(request, which):
+def test_xnnpack_runs_all_of_every_graph(request, which):
     from executorch.exir._serialize._program import deserialize_pte_binary
 
     path = request.getfixturevalue(which)
     program = deserialize_pte_binary((path / "model.pte").read_bytes()).program
-    assert {plan.name for plan in program.execution_plan} == {"context", "inference"}
+    assert {plan.name for plan in program.execution_plan} == GRAPHS
     for plan in program.execution_plan:
         assert [delegate.id for delegate in plan.delegates] == ["XnnpackBackend"]
         assert plan.operators == []
@@ -114,7 +116,7 @@ def test_core_ml_packages_are_fp16_programs_with_described_float32_tensors(model
             (t.name, tuple(t.type.multiArrayType.shape), t.shortDescription) for t in tensors
         ] == [(t.name, t.shape, t.description) for t in (*signature.inputs, *signature.outputs)]
         assert {tensor.type.multiArrayType.dataType for tensor in tensors} == {float32}
-    assert size_of(bundle_path, "coreml") < 1.1 * size_of(bundle_path, "onnx")
+    assert size_of(bundle_path, "coreml") < 1.4 * size_of(bundle_path, "onnx")
     checked_with = "runtime" if sys.platform == "darwin" else "interpreter"
     assert held(bundle_path, "coreml").parity.checked_with == checked_with
 
@@ -155,8 +157,8 @@ def test_ios_18_gives_one_package_with_shared_weights(model, bundle_path, photo_
     manifest = export(model, tmp_path / "b", recipe)
 
     functions = specification(tmp_path / "b/model.mlpackage").description.functions
-    assert {function.name for function in functions} == {"context", "inference"}
-    assert size_of(tmp_path / "b", "coreml") < 0.6 * size_of(bundle_path, "coreml")
+    assert {function.name for function in functions} == GRAPHS
+    assert size_of(tmp_path / "b", "coreml") < 0.6 * size_of(bundle_path, "onnx")
     assert manifest.model == read_manifest(bundle_path).model
     assert manifest.formats[0].parity.photos == "data"
     # A user's photos never get into the bundle.
@@ -213,6 +215,7 @@ def test_reference_vectors_check_an_engine_from_the_bundle_alone(bundle, bundle_
         ("context", 2, lambda x: x[:, ::-1], "context.updated_class_mean is off"),
         ("context", 3, lambda x: x[:, 1:], "context.embedding is float32"),
         ("inference", 0, lambda x: x + np.float32("inf"), "inference.embedding is not finite"),
+        ("cells", 0, lambda x: x.swapaxes(2, 3), "cells.cells is off .* --no-find"),
     ],
 )
 def test_gate_refuses_a_wrong_output(bundle, expected, graph, index, change, cause):
@@ -245,7 +248,7 @@ def test_gate_reads_the_file_and_refuses_a_changed_weight(
 
 def test_gate_refuses_an_untrained_model_that_ignores_its_gammas(model):
     untrained = Model(model.config, model.backbone_weights)
-    graphs = split(untrained)
+    graphs = split(untrained, cells=cell_sizes(untrained))
 
     class IgnoresGammas:
         def run(self, graph, inputs):

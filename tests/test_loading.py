@@ -5,6 +5,7 @@ import json
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -69,14 +70,20 @@ def test_files_changed_just_after_their_check_do_not_run(
 def test_core_ml_gets_a_private_copy_that_goes_with_the_engine(bundle_path, monkeypatch):
     held, given = format_of(bundle_path, "coreml"), []
     files = {file.path: file.read(bundle_path) for file in held.files}
-    monkeypatch.setattr(
-        coreml.coremltools.models, "MLModel", lambda path, **_: given.append(Path(path))
-    )
+    graphs = read_manifest(bundle_path).graphs
 
-    engine = coreml.start(files, held.entries, read_manifest(bundle_path).graphs, None)
+    def load(path, **_):
+        given.append(Path(path))
+        return SimpleNamespace(predict=lambda inputs: {"embedding": inputs["gammas"]})
+
+    monkeypatch.setattr(coreml.coremltools.models, "MLModel", load)
+
+    engine = coreml.start(files, held.entries, graphs, None)
+    for _ in range(2):
+        engine.run("inference", [np.zeros(one.shape) for one in graphs["inference"].inputs])
 
     folder = given[0].parent
-    assert given == [folder / entry.path for entry in held.entries.values()]
+    assert given == [folder / held.entries["inference"].path]  # No other graph was loaded.
     assert snapshot(folder) == {folder / path: data for path, data in files.items()}
     monkeypatch.setattr(coreml.os, "getpid", lambda: 0)
     with pytest.raises(EngineUnavailable, match="forked"):

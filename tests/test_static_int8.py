@@ -38,7 +38,7 @@ def in_int8(conv, x, units):
     target = Encoding.covering(target, units_for(target.reach))
     layer = Int8Conv(conv, source, target, calibration._moments(conv, x), levels=127)
     codes = layer(source.grid.encode(x / units[:, None, None]))
-    return target.grid.decode(codes) * target.units[:, None, None], target.grid.step
+    return codes.decode() * target.units[:, None, None], target.grid.step
 
 
 @given(st.integers(0, 2**32), st.floats(-1e3, 1e3), st.floats(1e-3, 1e3))
@@ -145,16 +145,16 @@ def test_the_maps_are_the_models_and_give_the_same_features(photos):
     maps, expected = backbone.maps(images, unchanged), model.backbone.maps(images, unchanged)
 
     assert maps.shape[1] == backbone.map_channels == 32
-    assert 0 < (maps - expected).norm() < 0.2 * expected.norm()
+    assert 0 < (maps - expected).norm() < 0.1 * expected.norm()
     assert torch.equal(backbone.pool(maps, unchanged), backbone.pooled(images, unchanged))
 
 
 def test_xnnpack_runs_all_of_each_graph_in_one_call(exported):
     held, _ = read_manifest(exported("plain")).formats
-    assert [dict(one) for one in held.delegation.values()] == [{"calls": 1, "left_out": {}}] * 2
+    assert [dict(one) for one in held.delegation.values()] == [{"calls": 1, "left_out": {}}] * 3
 
 
-@pytest.mark.parametrize("graph", ["context", "inference"])
+@pytest.mark.parametrize("graph", ["context", "inference", "cells"])
 def test_onnx_runtime_runs_every_convolution_in_int8_and_cannot_overflow(exported, graph, tmp_path):
     _, held = read_manifest(exported("plain")).formats
     path, options = exported("plain") / held.entries[graph].path, onnxruntime.SessionOptions()
@@ -168,6 +168,7 @@ def test_onnx_runtime_runs_every_convolution_in_int8_and_cannot_overflow(exporte
     }
     filters = [weights[node.input[3]] for node in fused if node.op_type == "QLinearConv"]
     layers = sum(isinstance(layer, nn.Conv2d) for layer in plain().backbone.modules())
+    layers -= 2 * (graph == "cells")  # The maps come before the widening block and the head.
     assert len(filters) == layers + 1  # The one shortcut changes its units.
     assert 2 * 255 * max(int(np.abs(one).max()) for one in filters if one[0].size > 1) < 2**15
 
@@ -182,6 +183,15 @@ def test_a_bundle_adapts_as_the_model_does(exported, engine, photos, queries):
     embeddings = np.stack([profile.embed(photo) for photo in queries.values()])
 
     assert 0 < relative_error(embeddings, expected) < 0.15
+
+
+@pytest.mark.parametrize("engine", ["executorch", "onnx"])
+@torch.no_grad()
+def test_a_bundles_cells_are_the_models(exported, engine):
+    graphs = edge_case.load(exported("plain"), engine).graphs
+    [frame] = pictures.generate(1, graphs.frame_size, seed=7)["red ball"]
+    expected = plain().cells(as_batch([frame]))[0].permute(1, 2, 0).numpy()
+    assert 0 < np.linalg.norm(graphs.cells(frame) - expected) < 0.1 * np.linalg.norm(expected)
 
 
 @pytest.mark.slow
@@ -201,4 +211,4 @@ def test_a_refusal_names_the_closer_int8(tmp_path, monkeypatch):
     recipe = ExportRecipe(to=("onnx",), precision="int8", data=data, episodes=2)
     monkeypatch.setattr(accuracy, "LARGEST_LOSS", -100)
     with pytest.raises(AccuracyLoss, match="With --no-fixed-ranges"):
-        export(plain("ds_r1_k3_s2_c16", name="none"), tmp_path / "b", recipe)
+        export(plain("ds_r1_k3_s2_c16", name="none"), tmp_path / "b", recipe.changed(find=False))

@@ -18,7 +18,7 @@ from edge_case.runtime import engines
 from edge_case.runtime.bundles.bundle import Bundle, load
 from edge_case.runtime.bundles.format import Format
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
-from edge_case.runtime.bundles.signature import OUTPUTS, reference_name
+from edge_case.runtime.bundles.signature import OUTPUTS, REQUIRED, GraphName, reference_name
 from edge_case.runtime.engines.graphs import as_planes, relative_error
 from edge_case.runtime.finding.tracker import Tracker
 from edge_case.runtime.progress import Progress, silent
@@ -57,7 +57,8 @@ def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) ->
     importlib.import_module(f"{engines.__name__}.{held.engine}")  # An app has no such cost.
     memory_before, start = machine.peak_memory_mb(), perf_counter()
     bundle = load(folder, held.engine, threads, held.precision)
-    parity = check_reference(bundle.graphs.engine, bundle.manifest, folder, held.parity.tolerance)
+    engine, tolerance = bundle.graphs.engine, held.parity.tolerance
+    check_reference(engine, bundle.manifest, folder, tolerance, REQUIRED)
     load_ms = round(1000 * (perf_counter() - start), 3)
 
     adaptations = [_time_adaptation(bundle, count) for count in counts]
@@ -77,7 +78,7 @@ def _measure(folder: Path, held: Format, threads: int, counts: Sequence[int]) ->
         finding=finding,
         memory_before_mb=memory_before,
         peak_memory_mb=machine.peak_memory_mb(),
-        parity=parity,
+        parity=check_reference(engine, bundle.manifest, folder, tolerance),
     )
 
 
@@ -119,12 +120,17 @@ def _time_finding(bundle: Bundle) -> report.FindingTime:
 
 
 def check_reference(
-    engine: engines.Engine, manifest: Manifest, folder: Path, tolerance: float
+    engine: engines.Engine,
+    manifest: Manifest,
+    folder: Path,
+    tolerance: float,
+    graphs: Sequence[GraphName] | None = None,
 ) -> report.ReferenceCheck:
-    """Run each graph once, against the reference vectors of the bundle in `folder`."""
+    """Run `graphs`, or all, against the reference vectors of the bundle in `folder`."""
     vectors = safetensors.numpy.load(manifest.reference.read(folder))
     errors = []
-    for graph, signature in manifest.graphs.items():
+    for graph in graphs or manifest.graphs:
+        signature = manifest.graphs[graph]
         stored = {one.name: vectors[reference_name(graph, one.name)] for one in signature.inputs}
         inputs = [as_planes(x) if name == "image" else x[None] for name, x in stored.items()]
         for tensor, output in zip(signature.outputs, engine.run(graph, inputs), strict=False):

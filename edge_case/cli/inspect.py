@@ -10,7 +10,7 @@ from edge_case.cli import options, terminal
 from edge_case.evaluation.precision import AccuracyChange
 from edge_case.runtime.bundles.format import Format, present_in
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
-from edge_case.runtime.bundles.signature import Sizes
+from edge_case.runtime.bundles.signature import CellSizes, Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.profiles import profile_file
@@ -74,6 +74,7 @@ def print_bundle(manifest: Manifest, folder: Path) -> None:
                 "Vectors",
                 f"gammas {gammas:,}, site means {means:,}, embedding {embedding:,}",
             ),
+            ("Finding", _cells(CellSizes.of(manifest.graphs))),
             (
                 "Defaults",
                 f"{defaults.head}, strength {defaults.strength:g}",
@@ -104,6 +105,12 @@ def print_bundle(manifest: Manifest, folder: Path) -> None:
         terminal.print_line(note)
 
 
+def _cells(sizes: CellSizes | None) -> str:
+    if sizes is None:
+        return "no: the bundle has no graph for cells"
+    return f"{sizes.grid} x {sizes.grid} cells of {sizes.channels:,} values, from {sizes.frame} px"
+
+
 def _left_out(manifest: Manifest, folder: Path) -> list[str]:
     present = present_in(folder, manifest.formats)
     names = [f"{held.engine} {held.precision}" for held in manifest.formats if held not in present]
@@ -124,6 +131,8 @@ def _notes(held: Format, folder: Path) -> list[str]:
             f"episodes; {change.taught_at_fp32:+} if taught at fp32, and "
             f"{change.asked_at_fp32:+} if asked at fp32."
         )
+        if change.cells is not None:
+            notes.append(f"{name}: the cells' accuracy changes by {change.cells:+} points.")
     elif held.precision != "fp32":
         notes.append(f"{name}: accuracy was not measured. --precision with --data measures it.")
     if held.parity.checked_with == "interpreter":

@@ -34,6 +34,8 @@ class AccuracyChange(Record):
     taught_at_fp32: Estimate
     asked_at_fp32: Estimate
     """As when a profile moves from one precision to the other."""
+    cells: Estimate | None = None
+    """In the probability that a cell's matches give its own class, if there are cells."""
 
     @classmethod
     def of(cls, pairs: Iterable[Pair], head: HeadName) -> Self:

@@ -10,14 +10,17 @@ import torch
 from torch import Tensor
 
 from edge_case.evaluation.domains import load_domains
+from edge_case.evaluation.estimates import Estimate
 from edge_case.evaluation.precision import AccuracyChange, Pair
 from edge_case.evaluation.trials import Grid
+from edge_case.export.checks import cell_matches
 from edge_case.model.model import Model, as_batch
 from edge_case.runtime.adaptation.context import Context
 from edge_case.runtime.adaptation.passes import adapt_in_passes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import EdgeCaseError
+from edge_case.runtime.photos.photo import Pixels, load_frame, resize
 
 LARGEST_LOSS = 1.0
 """In points."""
@@ -48,14 +51,39 @@ class Gate:
             for episode, full in zip(self._episodes, self._whole_batches, strict=True)
         )
         change = AccuracyChange.of(pairs, self._model.config.defaults.head)
-        if change.worst.mean < -LARGEST_LOSS:
+        self._enforce(name, "few-shot accuracy", change.worst)
+        if graphs.frame_size is None:
+            return change
+        cells = cell_matches.change(
+            (full, np.stack([*map(graphs.cells, self._frames(episode))]).reshape(full.shape))
+            for episode, full in zip(self._episodes, self._cells, strict=True)
+        )
+        self._enforce(name, "its cells' accuracy", cells, " --no-find leaves the cells out.")
+        return change.changed(cells=cells)
+
+    def _enforce(self, name: str, measure: str, change: Estimate, advice: str = "") -> None:
+        if change.mean < -LARGEST_LOSS:
             raise AccuracyLoss(
-                f"The {name} model changes few-shot accuracy by {change.worst:+} points over "
-                f"{change.episodes} episodes, so no bundle was written. It may lose "
+                f"The {name} model changes {measure} by {change:+} points over "
+                f"{len(self._episodes)} episodes, so no bundle was written. It may lose "
                 f"{LARGEST_LOSS:g}. Use a higher precision or, if that interval is wide, more "
-                "photos and episodes."
+                f"photos and episodes.{advice}"
             )
-        return change
+
+    @cached_property
+    @torch.no_grad()
+    def _cells(self) -> list[Floats]:
+        def describe(episode: Grid) -> Floats:
+            maps = torch.cat([self._model.cells(as_batch([one])) for one in self._frames(episode)])
+            cells: Floats = maps.flatten(2).mT.unflatten(0, (-1, episode.way)).numpy()
+            return cells
+
+        return list(map(describe, self._episodes))
+
+    def _frames(self, episode: Grid) -> list[Pixels]:
+        side = self._model.config.frame_size
+        photos = episode.photos[: cell_matches.PHOTOS * episode.way]
+        return [np.asarray(resize(load_frame(photo, side), side)) for photo in photos]
 
     @cached_property
     @torch.no_grad()

@@ -68,7 +68,10 @@ def check(
     def compare(name: str, actual: Floats, expected: Floats) -> None:
         error = _relative_error(name, actual, expected)
         if error > tolerance:
-            raise ParityError(f"{name} is off by {error:.1e}, over the tolerance of {tolerance:g}.")
+            advice = " --no-find leaves the cells out." if name.startswith("cells.") else ""
+            raise ParityError(
+                f"{name} is off by {error:.1e}, over the tolerance of {tolerance:g}.{advice}"
+            )
         errors[name] = max(errors.get(name, 0), float(f"{error:.2g}"))
 
     for probe in reference.probes:

@@ -1,6 +1,7 @@
 """int8 tensors, in the operators that the exporters turn into ExecuTorch's and ONNX's kernels."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -18,23 +19,31 @@ class Grid:
     step: float
     zero: int = LOWEST
 
-    def encode(self, x: Tensor) -> Tensor:
+    def encode(self, x: Tensor) -> "Codes":
         """The nearest codes. What lies beyond the grid goes to its ends."""
-        codes: Tensor = OPS.quantize_per_tensor.default(x, *self._arguments)
-        return codes
-
-    def decode(self, codes: Tensor, dtype: torch.dtype | None = None) -> Tensor:
-        """The values. Each use needs a call of its own, which an engine fuses with that use."""
-        x: Tensor = OPS.dequantize_per_tensor.default(codes, *self._arguments, out_dtype=dtype)
-        return x
+        return Codes(OPS.quantize_per_tensor.default(x, *self.arguments), self)
 
     def round(self, x: Tensor, dtype: torch.dtype | None = None) -> Tensor:
         """The nearest values."""
-        return self.decode(self.encode(x), dtype)
+        return self.encode(x).decode(dtype)
 
     @property
-    def _arguments(self) -> tuple[float, int, int, int, torch.dtype]:
+    def arguments(self) -> tuple[float, int, int, int, torch.dtype]:
+        """As the operators take it."""
         return self.step, self.zero, LOWEST, HIGHEST, torch.int8
+
+
+class Codes(NamedTuple):
+    """An int8 tensor, and the grid that it is on."""
+
+    codes: Tensor
+    grid: Grid
+
+    def decode(self, dtype: torch.dtype | None = None) -> Tensor:
+        """The values. Each use needs a call of its own, which an engine fuses with that use."""
+        arguments = self.grid.arguments
+        x: Tensor = OPS.dequantize_per_tensor.default(self.codes, *arguments, out_dtype=dtype)
+        return x
 
 
 class Weight(nn.Module):

@@ -8,6 +8,7 @@ import threading
 import weakref
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ _LOCK = threading.Lock()
 
 
 class CoreMLEngine:
-    """One model for each graph, from two packages or from two functions of one.
+    """One model for each graph, from its package or its function of one, loaded when first run.
 
     Core ML takes only paths, so the files are written to a private folder that lasts as this does.
     """
@@ -49,13 +50,10 @@ class CoreMLEngine:
                 if path.startswith(packages):
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
                     (folder / path).write_bytes(data)
+        self._folder = folder
+        self._entries = entries
         self._signatures = signatures
-        self._models = {
-            graph: coremltools.models.MLModel(
-                str(folder / entry.path), compute_units=_UNITS, function_name=entry.function
-            )
-            for graph, entry in entries.items()
-        }
+        self._models: dict[GraphName, Any] = {}
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
         _refuse_in_a_child()
@@ -65,8 +63,16 @@ class CoreMLEngine:
             for tensor, values in zip(signature.inputs, inputs, strict=True):
                 arrays[tensor.name] = _lasting_array(tensor.name, tensor.shape)
                 np.copyto(arrays[tensor.name], values)
-            outputs = self._models[graph].predict(arrays)
+            outputs = self._model(graph).predict(arrays)
             return [np.array(outputs[tensor.name], np.float32) for tensor in signature.outputs]
+
+    def _model(self, graph: GraphName) -> Any:
+        if graph not in self._models:
+            entry = self._entries[graph]
+            self._models[graph] = coremltools.models.MLModel(
+                str(self._folder / entry.path), compute_units=_UNITS, function_name=entry.function
+            )
+        return self._models[graph]
 
 
 @functools.cache

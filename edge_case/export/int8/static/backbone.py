@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from edge_case.export.int8.static.calibration import Seen
 from edge_case.export.int8.static.convolution import Encoding, Int8Conv, units_for
-from edge_case.export.int8.tensors import Grid
+from edge_case.export.int8.tensors import Codes, Grid
 from edge_case.model.backbones import MapBackbone, Modulation
 from edge_case.model.backbones.mobile import Block, MobileBackbone
 from edge_case.model.channels import spatial_mean
@@ -35,13 +35,13 @@ class Int8Backbone(MapBackbone):
         self.map_grid, self.map_units = mapped.grid, nn.Buffer(mapped.units.view(1, -1, 1, 1))
         conv, activation = backbone.head
         assert isinstance(conv, nn.Conv2d)
-        self.unpooled = last if backbone.pools_before_head else None
+        self.pools_before_head = backbone.pools_before_head
         source = Encoding.covering(seen.inputs[conv], last.units)
         target = Encoding.covering(seen.outputs[activation], torch.ones(self.embedding_size))
         self.head = Int8Conv(conv, source, target, seen.moments[conv], levels)
 
     def maps(self, images: Tensor, modulation: Modulation) -> Tensor:
-        return self.map_grid.decode(self._map_codes(images, modulation)) * self.map_units
+        return self._map_codes(images, modulation).decode() * self.map_units
 
     def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
         return self._pool_codes(self.map_grid.encode(maps / self.map_units), modulation)
@@ -50,18 +50,18 @@ class Int8Backbone(MapBackbone):
         """The same as `pool` of `maps`, without leaving int8 between them."""
         return self._pool_codes(self._map_codes(images, modulation), modulation)
 
-    def _map_codes(self, images: Tensor, modulation: Modulation) -> Tensor:
+    def _map_codes(self, images: Tensor, modulation: Modulation) -> Codes:
         x = self.image.grid.encode(images)
         for block in islice(self.blocks, self.map_depth):
             x = block(x, modulation)
         return x
 
-    def _pool_codes(self, x: Tensor, modulation: Modulation) -> Tensor:
+    def _pool_codes(self, x: Codes, modulation: Modulation) -> Tensor:
         for block in islice(self.blocks, self.map_depth, None):
             x = block(x, modulation)
-        if self.unpooled is not None:
-            x = self.head.source.grid.encode(spatial_mean(self.unpooled.grid.decode(x)))
-        return modulation.gate("head", spatial_mean(self.head.target.grid.decode(self.head(x))))
+        if self.pools_before_head:
+            x = self.head.source.grid.encode(spatial_mean(x.decode()))
+        return modulation.gate("head", spatial_mean(self.head(x).decode()))
 
 
 class _Int8Block(nn.Module):
@@ -74,7 +74,6 @@ class _Int8Block(nn.Module):
             target = Encoding.covering(seen.outputs[activation], units)
             self.before.append(Int8Conv(conv, last, target, seen.moments[conv], levels))
             last = target
-        self.ungated = last
         self.units = nn.Buffer(last.units.view(1, -1, 1, 1))
         self.gated = self.output = Encoding.covering(seen.inputs[block.after], last.units)
         self.after: nn.Module = nn.Identity()
@@ -83,24 +82,23 @@ class _Int8Block(nn.Module):
             units = units_for(*(one.reach for one in (seen.outputs[conv], *added)))
             self.output = Encoding.covering(seen.outputs[block.after], units)
             self.after = Int8Conv(conv, self.gated, self.output, seen.moments[conv], levels)
-        self.branch, self.shortcut = self.output, None
+        self.shortcut = None
         if block.residual:
             # A few channels of the sum can dwarf the shortcut's, so its units change here.
-            target = Encoding.covering(seen.inputs[block], self.branch.units)
+            target = Encoding.covering(seen.inputs[block], self.output.units)
             self.shortcut = Int8Conv.converting(source, target)
-            self.output = Encoding.covering(seen.outputs[block], self.branch.units)
+            self.output = Encoding.covering(seen.outputs[block], self.output.units)
 
-    def forward(self, x: Tensor, modulation: Modulation) -> Tensor:
+    def forward(self, x: Codes, modulation: Modulation) -> Codes:
         y = self.before(x)
         if self.site in modulation.gates:
-            mean = spatial_mean(self.ungated.grid.decode(y)) * self.units
+            mean = spatial_mean(y.decode()) * self.units
             gamma = _GAMMAS.round(modulation.gates[self.site](mean))
-            y = self.gated.grid.encode(self.ungated.grid.decode(y) * gamma)
-        branch: Tensor = self.after(y)
+            y = self.gated.grid.encode(y.decode() * gamma)
+        branch: Codes = self.after(y)
         if self.shortcut is None:
             return branch
-        shortcut = self.shortcut.target.grid.decode(self.shortcut(x))
-        return self.output.grid.encode(shortcut + self.branch.grid.decode(branch))
+        return self.output.grid.encode(self.shortcut(x).decode() + branch.decode())
 
 
 def _units_after(activation: nn.Module, reach: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from edge_case.export.int8.static.calibration import Range
-from edge_case.export.int8.tensors import HIGHEST, LOWEST, Grid, Weight
+from edge_case.export.int8.tensors import HIGHEST, LOWEST, Codes, Grid, Weight
 from edge_case.export.int8.weights import LEVELS, Encoded
 
 _EQUALISATION = 0.6
@@ -80,14 +80,14 @@ class Int8Conv(nn.Module):
         same.bias = nn.Parameter(torch.zeros(channels), requires_grad=False)
         return cls(same, source, target, torch.eye(2), LEVELS)
 
-    def forward(self, codes: Tensor) -> Tensor:
-        x = self.source.grid.decode(codes)
-        return self.target.grid.encode(self.convolve(x, self.weight(), self.bias))
+    def forward(self, x: Codes) -> Codes:
+        """`x` has the source's units. Without a gate before it, its grid is up to twice as fine."""
+        return self.target.grid.encode(self.convolve(x.decode(), self.weight(), self.bias))
 
 
 def _scales(filters: Tensor, source: Grid, target: Grid, levels: int) -> Tensor:
     """A filter that is nearly all bias must leave its kernel's int32 sum and multiplier room."""
-    finest = filters[..., -1:].abs().clamp_min(2**10 * target.step) / source.step / 2**30
+    finest = filters[..., -1:].abs().clamp_min(2**10 * target.step) / source.step / 2**29
     return torch.maximum(filters[..., :-1].abs().amax(-1, keepdim=True) / levels, finest)
 
 
