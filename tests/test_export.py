@@ -100,6 +100,22 @@ def test_weights_are_stored_once(model, bundle_path, engine):
     assert 0.95 * weights < size_of(bundle_path, engine) < 1.15 * weights
 
 
+def test_xnnpack_skips_a_pass_only_where_it_has_nothing_to_match():
+    from executorch.backends.xnnpack import xnnpack_preprocess
+
+    from edge_case.export.backends.executorch_private import only_needed_passes
+
+    def skipped(*layers):
+        program = torch.export.export(torch.nn.Sequential(*layers), (torch.ones(1, 3, 4, 4),))
+        stock = xnnpack_preprocess.XNNPACKPassManager(program).passes
+        with only_needed_passes():
+            kept = xnnpack_preprocess.XNNPACKPassManager(program, passes=None).passes
+        return {one.__name__ for one in stock if one not in kept}
+
+    assert skipped(torch.nn.ReLU()) == {"ConvertToSDPAPass", "ConvertToUpsampleBilinear2d"}
+    assert skipped(torch.nn.UpsamplingBilinear2d(8), torch.nn.Softmax(1)) == set()
+
+
 def test_onnx_has_whole_hard_sigmoids(bundle_path):
     graph = onnx.load(bundle_path / "inference.onnx", load_external_data=False).graph
     operators = [node.op_type for node in graph.node]

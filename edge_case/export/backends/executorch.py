@@ -11,7 +11,11 @@ from torch.export import ExportedProgram
 
 from edge_case.export.backends import xnnpack
 from edge_case.export.backends.base import Job, Written
-from edge_case.export.backends.executorch_private import CastConstants, convolutions_stored_as_given
+from edge_case.export.backends.executorch_private import (
+    CastConstants,
+    convolutions_stored_as_given,
+    only_needed_passes,
+)
 from edge_case.export.split import split
 from edge_case.model.model import Model
 from edge_case.runtime.bundles.format import Delegation, Entry
@@ -30,7 +34,7 @@ def write(job: Job) -> Written:
     programs = {
         graph: xnnpack.decomposed(graphs.trace(graph), job.precision) for graph in graphs.modules
     }
-    with convolutions_stored_as_given():
+    with convolutions_stored_as_given(), only_needed_passes():
         lowered = to_edge_transform_and_lower(
             programs,
             transform_passes=[CastConstants()] if half else None,

@@ -1,12 +1,21 @@
 """All that the exporter needs of ExecuTorch's private names, as they are in 1.5.1."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from executorch.backends.xnnpack import xnnpack_preprocess
+from executorch.backends.xnnpack._passes import ConvertToSDPAPass, ConvertToUpsampleBilinear2d
 from executorch.backends.xnnpack.operators.node_visitor import _node_visitor_dict as serializers
 from executorch.exir.pass_base import ExportedProgramPassBase, ExportedProgramPassResult
 from executorch.exir.passes.constant_prop_pass import constant_prop_pass
 from torch.export import ExportedProgram
+
+_NEEDED_ONLY_FOR = {
+    ConvertToSDPAPass: "softmax",
+    ConvertToUpsampleBilinear2d: "upsample|index",
+}
+"""What the name of some operator must contain, or the pass has nothing to match."""
 
 
 class CastConstants(ExportedProgramPassBase):  # type: ignore[misc]
@@ -31,3 +40,21 @@ def convolutions_stored_as_given() -> Iterator[None]:
         yield
     finally:
         serializers[target] = stock
+
+
+@contextmanager
+def only_needed_passes() -> Iterator[None]:
+    """ExecuTorch 1.5 spends seconds on patterns of attention and upsampling, whatever the graph."""
+    stock = xnnpack_preprocess.XNNPACKPassManager
+
+    def manager(program: ExportedProgram, passes: list[type] | None) -> object:
+        calls = (node for node in program.graph.nodes if node.op == "call_function")
+        names = " ".join({str(node.target) for node in calls})
+        idle = [one for one, parts in _NEEDED_ONLY_FOR.items() if not re.search(parts, names)]
+        return stock(program, [one for one in stock(program, passes).passes if one not in idle])
+
+    xnnpack_preprocess.XNNPACKPassManager = manager
+    try:
+        yield
+    finally:
+        xnnpack_preprocess.XNNPACKPassManager = stock
