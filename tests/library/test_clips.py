@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageSequence
 
 from edge_case import AdviceCode, InvalidInput, Library, MissingExtra, Region
 from edge_case.runtime.photos.choice import MOST_KEPT, Choice
@@ -86,7 +86,16 @@ def test_each_kind_of_clip_is_thinned(empty, tmp_path):
             buffer[:] = frame
             yield Region(buffer, (0, 0, 0.5, 1))
 
-    clips = [str(video), [video], video.parent, gif, Image.open(gif), camera()]
+    opened = Image.open(gif)
+    clips = [
+        str(video),
+        [video],
+        video.parent,
+        gif,
+        opened,
+        camera(),
+        ImageSequence.Iterator(opened),
+    ]
     with empty.edit():
         lessons = [empty.add(str(number), clip) for number, clip in enumerate(clips)]
     assert {(lesson.seen, lesson.kept) for lesson in lessons} == {(25, MOST_KEPT)}
@@ -123,3 +132,12 @@ def test_a_video_that_cannot_be_read_changes_nothing(empty, folder, tmp_path, mo
     with pytest.raises(MissingExtra, match="'video' extra"):
         empty.add("thing", path)
     assert snapshot(folder) == before
+
+
+def test_one_frame_of_an_animation_is_a_photo(empty, tmp_path):
+    view(0).save(gif := tmp_path / "a.gif", save_all=True, append_images=[view(1), view(2)])
+    with Image.open(gif) as turned, Image.open(gif) as closed:
+        turned.seek(1)
+        closed.load()
+        assert empty.add("thing", turned).seen == 1
+    assert empty.add("thing", closed).seen == 1

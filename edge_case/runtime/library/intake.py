@@ -73,5 +73,7 @@ def _as_path(given: ClassPhotos) -> ClassPhotos:
 
 def _is_file(photo: Photo) -> bool:
     picture = photo.photo if isinstance(photo, Region) else photo
-    is_opened = bool(getattr(picture, "filename", None)) and not video.is_animated(picture)
-    return is_opened or isinstance(picture, str | os.PathLike)
+    if isinstance(picture, Image.Image) and getattr(picture, "filename", None):
+        # Every frame of an animation has its file's name.
+        return picture.tell() == 0 and not video.is_animated(picture)
+    return isinstance(picture, str | os.PathLike)

@@ -9,7 +9,6 @@ from PIL import Image, ImageSequence
 from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput, MissingExtra
 from edge_case.runtime.photos import decoding
-from edge_case.runtime.photos.kinds import Kind, kind_of
 from edge_case.runtime.photos.photo import Picture
 
 # Not MPO or TIFF, whose further pictures are depth maps, previews and pages.
@@ -19,12 +18,17 @@ _CONTAINERS = "mov,matroska,avi,mpegts"
 
 
 def is_animated(picture: object) -> bool:
-    """Whether `picture` is an animated image, opened or not."""
-    if isinstance(picture, Path) and kind_of(picture) is Kind.PHOTO:
-        with decoding.errors(str(picture)), decoding.open_image(picture) as image:
-            return is_animated(image)
-    with decoding.errors("A PIL image"):
-        return getattr(picture, "format", None) in _ANIMATED and getattr(picture, "n_frames", 1) > 1
+    """Whether `picture` is an animated image's file, or one that is open at its first frame."""
+    try:
+        if isinstance(picture, Path):
+            with decoding.open_image(picture) as image:
+                return is_animated(image)
+        is_unread = (
+            isinstance(picture, Image.Image) and picture.format in _ANIMATED and not picture.tell()
+        )
+        return is_unread and getattr(picture, "is_animated", False)
+    except Exception:  # Reading it as a photo will say what is wrong, if anything is.
+        return False
 
 
 def animation_frames(animation: Path | Image.Image) -> Iterator[Image.Image]:
@@ -38,6 +42,7 @@ def animation_frames(animation: Path | Image.Image) -> Iterator[Image.Image]:
     else:
         with decoding.errors("A PIL image"):
             yield from ImageSequence.Iterator(animation)
+            animation.seek(0)
 
 
 def video_frames(path: Path) -> Iterator[Picture]:
