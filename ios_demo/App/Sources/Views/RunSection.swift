@@ -15,6 +15,10 @@ struct RunSection: View {
       }
       figure("Prediction, median", run.prediction.medianMs, "ms")
       figure("Prediction, 90th percentile", run.prediction.p90Ms, "ms")
+      if let finding = run.finding {
+        figure("Finding, median", finding.find.medianMs, "ms")
+        figure("Tracking, mean", finding.trackerMs, "ms")
+      }
       figure("Peak memory", run.peakMemoryMb, "MB")
       if let share = run.neuralEngineShare {
         figure("Planned for the Neural Engine", 100 * share, "%")

@@ -13,7 +13,7 @@ struct ScriptedDevice: DeviceProbe {
   var uptime: Duration { .milliseconds(work.values.reduce(0, +)) }
   var thermalState: String? { work.values.isEmpty ? "nominal" : "fair" }
 
-  /// Real inference, at 3 ms a context graph and 2 ms an inference graph.
+  /// Real inference, at 3 ms a context graph and 2 ms another.
   var engine: ShimEngine { ShimEngine { graph, _ in work.record(graph == .context ? 3 : 2) } }
 
   func memory() -> (current: Int, peak: Int) { (5_000_000, 1_000_000 * work.values.count) }
@@ -49,19 +49,21 @@ final class BenchmarkTests: XCTestCase {
     .run(on: [device.engine, compiler])
 
     let (plain, compiled) = (report.runs[0], report.runs[1])
-    XCTAssertEqual([plain.firstLoadMs, plain.loadMs], [nil, 5])
-    XCTAssertEqual([compiled.firstLoadMs, compiled.loadMs], [105, 5])
+    XCTAssertEqual([plain.firstLoadMs, plain.loadMs], [nil, 7])
+    XCTAssertEqual([compiled.firstLoadMs, compiled.loadMs], [107, 7])
     // The samples have 10 and 12 photos, at 3 ms each. Then every photo takes 2 ms.
     XCTAssertEqual(plain.adaptation.map(\.ms), [50, 66])
     XCTAssertEqual(plain.adaptation.map(\.classes), [2, 3])
     XCTAssertEqual([plain.prediction.medianMs, plain.prediction.p90Ms], [2, 2])
     XCTAssertEqual(plain.prediction.runs, 50)
     XCTAssertEqual(plain.memoryBeforeMb, 5)
-    XCTAssertEqual(plain.adaptation[0].peakMemoryMb, Double(2 + 20))
-    XCTAssertEqual(plain.peakMemoryMb, Double(2 + 20 + 27 + 60))
+    XCTAssertEqual(plain.adaptation[0].peakMemoryMb, Double(3 + 20))
+    // Each run has the same work, but for the second's compiling and its first load.
+    XCTAssertEqual(compiled.peakMemoryMb, 2 * plain.peakMemoryMb + 1 + 3)
+    try await assertTimes(XCTUnwrap(plain.finding))
     XCTAssertEqual([plain.thermal?.before, plain.thermal?.after], ["nominal", "fair"])
     XCTAssertEqual([plain.neuralEngineShare, compiled.neuralEngineShare], [nil, 0.75])
-    XCTAssertEqual(compiler.caches.values.map(Disk.exists), [false, false])
+    XCTAssertEqual(compiler.caches.values.map(Disk.exists), [false, false, false, false])
     XCTAssertTrue(plain.parity.passed)
     XCTAssertTrue(String(decoding: try report.json(), as: UTF8.self).contains("\"passes\" : null"))
     try report.json().write(to: Fixtures.written("benchmark.json"))
@@ -73,7 +75,7 @@ final class BenchmarkTests: XCTestCase {
       let engine = ShimEngine { if $0 == graph { $1[output] = $1[output].map { $0 * factor } } }
       return try await reference.check(Fixtures.bundle(engine: engine))
     }
-    for (graph, output) in (0..<4).map({ (Graph.context, $0) }) + [(.inference, 0)] {
+    for (graph, output) in (0..<4).map({ (Graph.context, $0) }) + [(.inference, 0), (.cells, 0)] {
       let off = try await check(graph, output, times: 1.01)
       assertClose([off.error ?? .nan], [0.01], within: 1e-3)
       XCTAssertFalse(off.passed)
@@ -111,5 +113,18 @@ final class BenchmarkTests: XCTestCase {
     await assertThrows("InvalidInput") {
       try await Benchmark(folder: folder, probe: device).run(on: [])
     }
+  }
+
+  private func assertTimes(_ finding: BenchmarkReport.FindingTime) async throws {
+    let (counting, frame) = (try await CountingBundle(), try GeneratedFrames.query())
+    let profile = try await counting.bundle.adapt(
+      GeneratedFrames.context, options: AdaptationOptions(find: true))
+    let search = try await counting.runs {
+      assertEqual(try await profile.find(frame).count, finding.found)
+    }
+    XCTAssertEqual(finding.find.medianMs, 2 * Double(search.count))
+    var tracker = Tracker(profile)
+    let clip = try await counting.runs { for _ in 0..<60 { _ = try await tracker.update(frame) } }
+    XCTAssertEqual(finding.trackerMs, 2 * Double(clip.count) / 60)
   }
 }

@@ -42,7 +42,7 @@ final class CoreMLSupportTests: XCTestCase {
         Data(source.lastPathComponent.utf8), to: result.appendingPathComponent("model"))
       return result
     }
-    for graph in Graph.allCases + Graph.allCases {
+    for graph in Graph.required + Graph.required {
       let url = try await cache.compiled(graph, of: packages, compile: compile)
       XCTAssertEqual(try snapshot(url), ["model": Data("\(graph).mlpackage".utf8)])
     }

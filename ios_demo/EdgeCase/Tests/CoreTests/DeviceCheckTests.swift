@@ -14,6 +14,7 @@ private struct Processors: CompilingEngine {
   /// The last entry is in force.
   let faults = Recorder<[String: Fault]>()
   let calls = Recorder<String>()
+  let loads = Recorder<[Graph]>()
 
   var fallbacks: [any CompilingEngine] {
     var cpu = self
@@ -25,6 +26,7 @@ private struct Processors: CompilingEngine {
 
   func load(_ files: ModelFiles) async throws -> sending any LoadedGraphs {
     if fault == .unloadable { throw CocoaError(.featureUnsupported) }
+    loads.record(files.graphs)
     let engine = ShimEngine { _, outputs in
       calls.record(computeUnitsName)
       if fault == .refusing { throw CocoaError(.featureUnsupported) }
@@ -60,6 +62,17 @@ final class DeviceCheckTests: XCTestCase {
     assertEqual(try await device.used { try await device.bundle() }, ["neural"])
     device.computeUnitsName = "cpu"
     assertEqual(try await device.used { try await device.bundle() }, ["cpu"])
+  }
+
+  func testTheGraphForCellsIsCheckedOnceAndThenLoadedOnlyToFind() async throws {
+    let device = try processors([:])
+    _ = try await device.bundle("bundle")
+    XCTAssertEqual(device.loads.values, [Graph.required, [.cells]])
+    let bundle = try await device.bundle("bundle")
+    _ = try await Self.adapt(bundle)
+    XCTAssertEqual(device.loads.values.dropFirst(2), [Graph.required])
+    _ = try await bundle.adapt(["a": Fixtures.noise(1, 2)], options: AdaptationOptions(find: true))
+    XCTAssertEqual(device.loads.values.dropFirst(3), [[.cells]])
   }
 
   func testWrongProcessorsAreLeftReportedAndRemembered() async throws {

@@ -24,12 +24,7 @@ struct Fixtures: Decodable {
 
     /// As a decoder gives it: full size, and not yet upright.
     var photo: Photo {
-      Photo { _ in
-        let stored = try Fixtures.pixels(file)
-        return try Pixels(
-          bytes: stored.bytes, width: stored.width, height: stored.height,
-          orientation: XCTUnwrap(Orientation(rawValue: orientation)))
-      }
+      Photo { _ in try Fixtures.pixels(file, orientation: orientation) }
     }
 
     /// As Python preprocessed it.
@@ -88,8 +83,17 @@ struct Fixtures: Decodable {
   /// Where Python will look for what Swift wrote.
   static func written(_ path: String) throws -> URL { try url(path, in: "EDGE_CASE_WRITTEN") }
 
-  static func pixels(_ path: String) throws -> Pixels {
-    try Pixels(ppm: Data(contentsOf: url(path)))
+  /// In the repository's `tests/stored`, which earlier releases wrote.
+  static func stored(_ path: String) -> URL {
+    (0..<5).reduce(URL(fileURLWithPath: #filePath)) { url, _ in url.deletingLastPathComponent() }
+      .appendingPathComponent("tests/stored/\(path)")
+  }
+
+  static func pixels(_ path: String, orientation: UInt32 = 1) throws -> Pixels {
+    let stored = try Pixels(ppm: Data(contentsOf: url(path)))
+    return try Pixels(
+      bytes: stored.bytes, width: stored.width, height: stored.height,
+      orientation: XCTUnwrap(Orientation(rawValue: orientation)))
   }
 
   static func manifest() throws -> Manifest { try Manifest(folder: url("bundle")) }

@@ -13,11 +13,6 @@ final class StoredFilesTests: XCTestCase {
     let library: Answer
   }
 
-  private let stored = (0..<5).reduce(URL(fileURLWithPath: #filePath)) { url, _ in
-    url.deletingLastPathComponent()
-  }
-  .appendingPathComponent("tests/stored")
-
   func testAReleasedBundleAndProfileGiveTheAnswerThatTheyGave() async throws {
     let (bundle, expected) = (try await bundle(), try expected())
     let profile = try await bundle.loadProfile(from: released("me.profile"))
@@ -31,9 +26,9 @@ final class StoredFilesTests: XCTestCase {
   }
 
   func testTheFirstManifestAndProfileStillRead() throws {
-    let manifest = try Manifest(folder: stored.appendingPathComponent("v1"))
+    let manifest = try Manifest(folder: Fixtures.stored("v1"))
     XCTAssertEqual(manifest.formats.map(\.engine), [.executorch, .coreml, .onnx])
-    let store = LibraryStore(folder: stored.appendingPathComponent("v1/library"))
+    let store = LibraryStore(folder: Fixtures.stored("v1/library"))
     let data = try Data(contentsOf: store.url(XCTUnwrap(store.readIndex().profileFile)))
     XCTAssertEqual(
       try ProfileFile.decode(data, for: manifest, source: "v1").classifier.labels,
@@ -92,7 +87,7 @@ final class StoredFilesTests: XCTestCase {
     }
   }
 
-  private func released(_ path: String) -> URL { stored.appendingPathComponent("671300c/\(path)") }
+  private func released(_ path: String) -> URL { Fixtures.stored("671300c/\(path)") }
 
   private func bundle() async throws -> ModelBundle {
     try await ModelBundle(folder: released("bundle"), engine: ShimEngine())

@@ -18,26 +18,24 @@ public struct ExecuTorchEngine: Engine {
 
 private struct ExecuTorchGraphs: LoadedGraphs {
   private let module: Module
-  private let methods: PerGraph<String>
+  private let entries: PerGraph<Format.Entry>
   private let signatures: PerGraph<Signature>
 
   init(_ files: ModelFiles) throws {
-    guard files.url(of: .context) == files.url(of: .inference),
-      let context = files.function(of: .context), let inference = files.function(of: .inference)
-    else { throw EdgeCaseError.engineUnavailable("Both graphs must be methods of one .pte file.") }
-    module = Module(filePath: files.url(of: .context).path, loadMode: .mmap)
-    methods = PerGraph(context: context, inference: inference)
-    signatures = files.signatures
-    // Loading both now maps all that they need, so the file can go.
-    try module.load(context)
-    try module.load(inference)
+    let (url, methods) = (files.url(of: .context), files.graphs.compactMap(files.function(of:)))
+    guard methods.count == files.graphs.count, files.graphs.allSatisfy({ files.url(of: $0) == url })
+    else { throw EdgeCaseError.engineUnavailable("The graphs must be methods of one .pte file.") }
+    module = Module(filePath: url.path, loadMode: .mmap)
+    (entries, signatures) = (files.format.entries, files.signatures)
+    // The module holds the file open, so it can go. The method for cells loads at its first run.
+    for method in Graph.required.compactMap(files.function(of:)) { try module.load(method) }
   }
 
   func run(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
     let tensors: [any ValueConvertible] = zip(inputs, signatures[graph].inputs).map {
       Tensor<Float>($0, shape: $1.shape)
     }
-    let outputs: [Value] = try module.execute(methods[graph], tensors)
+    let outputs: [Value] = try module.execute(entries[graph].function ?? "forward", tensors)
     return outputs.map { output in
       let tensor: Tensor<Float>? = output.tensor()
       return tensor?.scalars() ?? []  // A copy: the next call overwrites the tensor.

@@ -4,24 +4,24 @@ extension ModelBundle {
     _ photos: [String: [Photo]], options: AdaptationOptions = AdaptationOptions(),
     progress: AdaptationProgress.Handler? = nil
   ) async throws -> Profile {
-    let settings = try AdaptationSettings(options, defaults: manifest.defaults)
+    let settings = try AdaptationSettings(options, manifest: manifest)
     return try await finish(Context.ordered(photos), settings, progress)
   }
 
   /// Learns from sequences that can be read only once, or that reuse one buffer.
   ///
-  /// Each photo is reduced to the model's size before the next is asked for.
+  /// Each photo is reduced before the next is asked for.
   public func adapt(
     _ photos: [String: some Sequence<Photo>], options: AdaptationOptions = AdaptationOptions(),
     progress: AdaptationProgress.Handler? = nil
   ) async throws -> Profile {
-    _ = try AdaptationSettings(options, defaults: manifest.defaults)
+    _ = try AdaptationSettings(options, manifest: manifest)
     var held: [String: [Photo]] = [:]
     for label in try Labels.inOrder(photos.keys) {
       let count = held.values.joined().count
       held[label] = try photos[label].map { sequence in
         try Context.map(sequence, of: label, after: count, in: "The context") {
-          try $0.square(side: manifest.imageSize).photo()
+          try $0.kept(side: manifest.imageSize, whole: options.find)
         }
       }
     }
@@ -30,7 +30,7 @@ extension ModelBundle {
 
   /// Learns from photos as they are taken, and returns when the sequence ends.
   ///
-  /// Each photo is reduced to the model's size as it arrives, and is held until then. By default the
+  /// Each photo is reduced as it arrives, and is held until then. By default the
   /// graphs run at the end, since only the whole context shows which photos make a fair sample.
   /// With ``AdaptationOptions/passes``, the first pass runs on each photo as it arrives. An error
   /// that the sequence throws is passed on.
@@ -38,7 +38,7 @@ extension ModelBundle {
     asTaken photos: Photos, options: AdaptationOptions = AdaptationOptions(),
     progress: AdaptationProgress.Handler? = nil
   ) async throws -> Profile where Photos.Element == LabelledPhoto {
-    let settings = try AdaptationSettings(options, defaults: manifest.defaults)
+    let settings = try AdaptationSettings(options, manifest: manifest)
     var first = settings.passes.map { _ in Pass(bundle: self, strength: settings.strength) }
     var held: [String: [Photo]] = [:]
     var count = 0
@@ -46,11 +46,12 @@ extension ModelBundle {
       count += 1
       try Context.checkCount(count)
       try Labels.check(taken.label)
-      let square = try taken.photo.square(side: manifest.imageSize)
-      held[taken.label, default: []].append(try square.photo())
+      let photo = try taken.photo.kept(side: manifest.imageSize, whole: settings.find)
+      held[taken.label, default: []].append(photo)
       try Limits.enforce("The context", has: held.count, "classes", limit: Limits.classes)
-      try await first?.add(square, label: taken.label)
-      let total = settings.passes.map { $0 * count } ?? 2 * count + min(count, Sample.size)
+      try await first?.add(photo.square(side: manifest.imageSize), label: taken.label)
+      let steps = settings.passes.map { $0 * count } ?? count + min(count, Sample.size)
+      let total = steps + (first == nil ? count : 0) + (settings.find ? count + steps : 0)
       progress?(AdaptationProgress(done: count, total: total))
     }
     // An `AsyncStream` answers cancellation by ending, which must not pass for the last photo.
@@ -65,24 +66,40 @@ extension ModelBundle {
     _ context: [LabelledPhoto], _ settings: AdaptationSettings,
     _ progress: AdaptationProgress.Handler?, done: Int = 0, first: Pass? = nil
   ) async throws -> Profile {
-    func report(_ step: Int, of total: Int) {
-      progress?(AdaptationProgress(done: done + step, total: done + total))
-    }
-    let adaptation: Adaptation
-    if let passes = settings.passes {
-      adaptation = try await Pass.adapt(
-        context, passes: passes, first: first, bundle: self, strength: settings.strength,
-        progress: report)
-    } else {
-      adaptation = try await Sample(bundle: self, strength: settings.strength)
-        .adapt(context, progress: report)
-    }
+    let sampled = Sample.choose(try Context.indexed(context.map(\.label)).classes).count
+    let steps = settings.passes.map { $0 * context.count } ?? sampled + context.count
+    let adapted = done + steps - (first == nil ? 0 : context.count)
+    let total = adapted + (settings.find ? context.count + steps : 0)
+    func report(_ done: Int) { progress?(AdaptationProgress(done: done, total: total)) }
+
+    let adaptation = try await embed(context, settings, first: first) { report(done + $0) }
     let classifier = try Classifier(
       fitting: settings.head, labels: adaptation.labels, photos: adaptation.examples,
       blank: adaptation.blank, defaults: manifest.defaults, background: background)
-    let contents = ProfileData(
+    var contents = ProfileData(
       model: manifest.identity, passes: settings.passes, strength: settings.strength,
       gammas: adaptation.gammas, classifier: classifier)
+    if settings.find {
+      let marks = try await Knowledge.markAll(context, bundle: self) { report(adapted + $0) }
+      let boxed = zip(context, marks).map {
+        LabelledPhoto(label: $0.label, photo: $0.photo.with(region: $1.box))
+      }
+      let crops = try await embed(boxed, settings) { report(total - steps + $0) }
+      contents.knowledge = try Knowledge(marks: marks, crops: crops, rooms: background.cells)
+    }
     return Profile(contents, bundle: self)
+  }
+
+  private func embed(
+    _ context: [LabelledPhoto], _ settings: AdaptationSettings, first: Pass? = nil,
+    progress: (_ done: Int) -> Void
+  ) async throws -> Adaptation {
+    guard let passes = settings.passes else {
+      return try await Sample(bundle: self, strength: settings.strength)
+        .adapt(context, progress: progress)
+    }
+    return try await Pass.adapt(
+      context, passes: passes, first: first, bundle: self, strength: settings.strength,
+      progress: progress)
   }
 }

@@ -38,7 +38,7 @@ struct Pass {
   /// Runs `passes` passes, or the rest of them after `first`. Photos are decoded anew in each.
   static func adapt(
     _ context: [LabelledPhoto], passes: Int, first: Pass?, bundle: ModelBundle, strength: Double,
-    progress: (_ done: Int, _ total: Int) -> Void
+    progress: (_ done: Int) -> Void
   ) async throws -> Adaptation {
     let left = first == nil ? passes : passes - 1
     var pass = first ?? Pass(bundle: bundle, strength: strength)
@@ -46,7 +46,7 @@ struct Pass {
       if !pass.photoLabels.isEmpty { pass = Pass(bundle: bundle, strength: strength, after: pass) }
       for (done, entry) in zip((number * context.count + 1)..., context) {
         try await pass.add(entry.photo.square(side: bundle.manifest.imageSize), label: entry.label)
-        progress(done, left * context.count)
+        progress(done)
       }
     }
     return try pass.adaptation()

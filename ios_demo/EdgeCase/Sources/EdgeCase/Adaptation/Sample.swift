@@ -17,14 +17,13 @@ struct Sample {
 
   /// Only the sample's photos are held, and each photo is decoded once.
   func adapt(
-    _ context: [LabelledPhoto], progress: (_ done: Int, _ total: Int) -> Void
+    _ context: [LabelledPhoto], progress: (_ done: Int) -> Void
   ) async throws -> Adaptation {
     let (labels, classes) = try Context.indexed(context.map(\.label))
     let (side, positions) = (bundle.manifest.imageSize, Self.choose(classes))
     let held = try positions.map { try context[$0].photo.square(side: side) }
-    let total = held.count + context.count
     let sample = zip(positions, held).map { (index: classes[$0], square: $1) }
-    let gammas = try await gammas(of: sample) { progress($0, total) }
+    let gammas = try await gammas(of: sample, progress: progress)
 
     var embeddings: [Float] = []
     var blank: [Bool] = []
@@ -33,7 +32,7 @@ struct Sample {
         try positions.firstIndex(of: position).map { held[$0] } ?? entry.photo.square(side: side)
       embeddings += try await bundle.graphs.inference(image: square.planes, gammas: gammas)
       blank.append(square.isBlank)
-      progress(held.count + position + 1, total)
+      progress(held.count + position + 1)
     }
     let examples = Examples(
       embeddings: embeddings, classes: classes, length: bundle.manifest.lengths.embedding)

@@ -39,16 +39,15 @@ public struct CoreMLEngine: CompilingEngine {
   }
 
   public func load(_ files: ModelFiles) async throws -> sending any LoadedGraphs {
-    let context = try await model(.context, of: files)
-    let inference = try await model(.inference, of: files)
-    return CoreMLGraphs(
-      models: PerGraph(context: context, inference: inference), signatures: files.signatures)
+    var models: [Graph: MLModel] = [:]
+    for graph in files.graphs { models[graph] = try await model(graph, of: files) }
+    return CoreMLGraphs(models: models, signatures: files.signatures)
   }
 
   public func neuralEngineShare(_ files: ModelFiles) async throws -> Double? {
     guard #available(iOS 17.4, macOS 14.4, *) else { return nil }
     var (planned, total) = (0, 0)
-    for graph in Graph.allCases {
+    for graph in files.signatures.held {
       let configuration = try self.configuration(graph, of: files)
       let plan = try await MLComputePlan.load(
         contentsOf: compiled(graph, of: files), configuration: configuration)
@@ -93,7 +92,7 @@ public struct CoreMLEngine: CompilingEngine {
     if let function = files.function(of: graph) {
       guard #available(iOS 18, macOS 15, *) else {
         throw EdgeCaseError.engineUnavailable(
-          "This bundle has both graphs in one package, which needs iOS 18 or macOS 15. "
+          "This bundle has its graphs in one package, which needs iOS 18 or macOS 15. "
             + "Export it with `--ios 16`.")
       }
       configuration.functionName = function
@@ -116,18 +115,21 @@ extension ModelBundle {
 }
 
 private struct CoreMLGraphs: LoadedGraphs {
-  let models: PerGraph<MLModel>
+  let models: [Graph: MLModel]
   let signatures: PerGraph<Signature>
 
   func run(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
+    guard let model = models[graph] else {
+      throw EdgeCaseError.engineFailure("The \(graph) graph is not loaded.")
+    }
     // Without a pool, every photo's arrays would stay until the task next suspends.
-    try autoreleasepool {
+    return try autoreleasepool {
       var features: [String: Any] = [:]
       for (tensor, values) in zip(signatures[graph].inputs, inputs) {
         let array = MLMultiArray(MLShapedArray<Float>(scalars: values, shape: tensor.shape))
         features[tensor.name] = MLFeatureValue(multiArray: array)
       }
-      let outputs = try models[graph].prediction(
+      let outputs = try model.prediction(
         from: MLDictionaryFeatureProvider(dictionary: features))
       return try signatures[graph].outputs.map { try Self.values(of: $0, in: outputs) }
     }

@@ -12,13 +12,14 @@ public protocol DeviceProbe: Sendable {
   func memory() throws -> (current: Int, peak: Int)
 }
 
-/// Measures loading, adaptation, prediction and memory by the method of the host benchmark, and
+/// Measures loading, adaptation, prediction, finding and memory by the method of the host benchmark, and
 /// checks the engine's outputs against the bundle's reference vectors.
 public struct Benchmark: Sendable {
   public static let defaultPhotoCounts = [10, 50, 200]
 
   private static let warmUpRuns = 10
   private static let timedRuns = 50
+  private static let trackedFrames = 60
 
   private let folder: URL
   private let photoCounts: [Int]
@@ -61,7 +62,7 @@ public struct Benchmark: Sendable {
         throw EdgeCaseError.wrapping(error, as: EdgeCaseError.engineFailure, "Run \(number) failed")
       }
     }
-    let settings = try AdaptationSettings(AdaptationOptions(), defaults: manifest.defaults)
+    let settings = try AdaptationSettings(AdaptationOptions(), manifest: manifest)
     let model = BenchmarkReport.Model(
       identity: manifest.identity, backbone: manifest.backbone, size: manifest.imageSize,
       passes: settings.passes, head: settings.head)
@@ -93,7 +94,9 @@ public struct Benchmark: Sendable {
     let (bundle, parity, loadMs) = try await load(compiling ?? engine, reference)
     let (adaptation, profile) = try await timeAdaptation(bundle, stage: stage)
     stage("predicting")
-    let prediction = try await timePrediction(profile, side: manifest.imageSize)
+    let query = Photo(try GeneratedPhotos.pixels(seed: Limits.photos, side: manifest.imageSize))
+    let prediction = try await time { _ = try await profile.predict(query) }
+    let finding = manifest.canFind ? try await timeFinding(bundle, stage: stage) : nil
     let peak = try probe.memory().peak
     let thermal = thermalBefore.flatMap { before in
       probe.thermalState.map { BenchmarkReport.Thermal(before: before, after: $0) }
@@ -107,7 +110,8 @@ public struct Benchmark: Sendable {
       engine: format.engine, precision: format.precision, runtimeVersion: engine.version,
       computeUnits: compiling?.computeUnitsName, neuralEngineShare: share,
       fileBytes: format.files.map(\.bytes).reduce(0, +), loadMs: loadMs, firstLoadMs: firstLoadMs,
-      adaptation: adaptation, prediction: prediction, memoryBeforeMb: megabytes(memoryBefore),
+      adaptation: adaptation, prediction: prediction, finding: finding,
+      memoryBeforeMb: megabytes(memoryBefore),
       peakMemoryMb: megabytes(peak), thermal: thermal, parity: parity)
   }
 
@@ -141,15 +145,28 @@ public struct Benchmark: Sendable {
     return (times, first)
   }
 
-  private func timePrediction(
-    _ profile: Profile, side: Int
-  ) async throws -> BenchmarkReport.PredictionTime {
-    let query = Photo(try GeneratedPhotos.pixels(seed: Limits.photos, side: side))
-    for _ in 0..<Self.warmUpRuns { _ = try await profile.predict(query) }
+  private func timeFinding(
+    _ bundle: ModelBundle, stage: (String) -> Void
+  ) async throws -> BenchmarkReport.FindingTime {
+    stage("finding")
+    let profile = try await bundle.adapt(
+      GeneratedFrames.context, options: AdaptationOptions(find: true))
+    let frame = try GeneratedFrames.query()
+    var (found, tracker) = (0, Tracker(profile))
+    let find = try await time { found = try await profile.find(frame).count }
+    let start = probe.uptime
+    for _ in 0..<Self.trackedFrames { _ = try await tracker.update(frame) }
+    return BenchmarkReport.FindingTime(
+      find: find, trackerMs: milliseconds(since: start) / Double(Self.trackedFrames), found: found)
+  }
+
+  private func time(_ call: () async throws -> Void) async throws -> BenchmarkReport.PredictionTime
+  {
+    for _ in 0..<Self.warmUpRuns { try await call() }
     var times: [Double] = []
     for _ in 0..<Self.timedRuns {
       let start = probe.uptime
-      _ = try await profile.predict(query)
+      try await call()
       times.append(milliseconds(since: start))
     }
     return BenchmarkReport.PredictionTime(times: times)

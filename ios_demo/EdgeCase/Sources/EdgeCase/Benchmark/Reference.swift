@@ -38,13 +38,15 @@ struct Reference {
     let data = try manifest.reference.read(in: folder)
     calls = try Flaw.blaming(folder.appendingPathComponent(manifest.reference.path).path) {
       let file = try TensorFile.decode(data)
-      let side = manifest.imageSize
-      let image = Square(side: side, rgb: try file.values("image", shape: [side, side, 3])).planes
-      return try Graph.allCases.map { graph in
+      return try manifest.graphs.held.map { graph in
         func vector(_ name: String, among tensors: [TensorInfo]) throws -> [Float] {
           try file.finite("\(graph).\(name)", shape: [tensors[name]?.count ?? 0])
         }
         let signature = manifest.graphs[graph]
+        let side = signature.inputs["image"]?.shape.last ?? 0
+        // The required graphs share their image.
+        let name = Graph.required.contains(graph) ? "image" : "\(graph).image"
+        let image = Square(side: side, rgb: try file.values(name, shape: [side, side, 3])).planes
         let vectors = try graph.inputNames.dropFirst().map {
           try vector($0, among: signature.inputs)
         }

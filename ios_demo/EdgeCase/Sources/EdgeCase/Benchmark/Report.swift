@@ -63,9 +63,19 @@ public struct BenchmarkReport: Encodable, Sendable {
     init(times: [Double]) {
       let sorted = times.sorted()
       runs = sorted.count
-      medianMs = (sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2
+      medianMs = sorted.median
       p90Ms = sorted[(9 * runs + 9) / 10 - 1]
     }
+  }
+
+  /// On a generated frame of 640 × 480 pixels with one taught thing in it.
+  public struct FindingTime: Encodable, Sendable {
+    /// From the frame's pixels to what is in it.
+    public let find: PredictionTime
+    /// The mean over 60 updates of a new tracker with that frame, its searches included.
+    public let trackerMs: Double
+    /// How many things `find` gave. Unless that is 1, the times are not those of the usual case.
+    public let found: Int
   }
 
   /// The platform's own names for its thermal state.
@@ -80,7 +90,7 @@ public struct BenchmarkReport: Encodable, Sendable {
     public let precision: Precision
     public let runtimeVersion: String
     public let computeUnits: String?
-    /// The share of both graphs' operations that is planned, not measured, for the Neural Engine.
+    /// The share of the graphs' operations that is planned, not measured, for the Neural Engine.
     public let neuralEngineShare: Double?
     public let fileBytes: Int
     /// Checking the hashes, loading, and one call of each graph.
@@ -89,6 +99,8 @@ public struct BenchmarkReport: Encodable, Sendable {
     public let firstLoadMs: Double?
     public let adaptation: [AdaptationTime]
     public let prediction: PredictionTime
+    /// Nil if the bundle cannot find.
+    public let finding: FindingTime?
     /// What the process used before the load.
     public let memoryBeforeMb: Double
     /// The process's peak so far, which includes the runs before this one.

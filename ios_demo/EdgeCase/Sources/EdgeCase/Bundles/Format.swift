@@ -8,7 +8,7 @@ public enum Precision: String, Codable, Sendable {
   case fp32, fp16, int8
 }
 
-/// The two graphs, for one engine at one precision.
+/// The graphs, for one engine at one precision.
 public struct Format: Decodable, Sendable {
   /// Where a graph is: a file or package, and the method or function if that holds several.
   public struct Entry: Decodable, Sendable {
@@ -30,7 +30,7 @@ public struct Format: Decodable, Sendable {
   public let precision: Precision
   public let entries: PerGraph<Entry>
   public let files: [BundleFile]
-  /// For Core ML: 16 (two packages) or 18 (one, with two functions).
+  /// For Core ML: 16 (a package for each graph) or 18 (one, with a function for each).
   public let minimumIOS: Int?
 
   private let versions: [String: IfKnown<String>]
@@ -48,7 +48,7 @@ public struct Format: Decodable, Sendable {
 
   func validate() throws {
     for file in files { try file.validate() }
-    for graph in Graph.allCases {
+    for graph in entries.held {
       try BundleFile.validate(path: entries[graph].path)
       try Flaw.unless(!files(of: graph).isEmpty, "\(entries[graph].path) is not among its files.")
     }

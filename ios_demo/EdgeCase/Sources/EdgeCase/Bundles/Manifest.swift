@@ -21,7 +21,11 @@ public struct Manifest: Sendable {
   /// What empty rooms look like, if the model was shown any. A copy of the bundle needs it.
   public var background: BundleFile? { contents.background }
 
+  /// Whether it has the graph that finding needs.
+  public var canFind: Bool { graphs.cells != nil }
+
   var lengths: VectorLengths { VectorLengths(graphs.context) }
+  var cellSizes: CellSizes? { graphs.cells.map(CellSizes.init) }
 
   private let contents: Contents
 
@@ -52,6 +56,17 @@ public struct Manifest: Sendable {
     }
     guard let folder else { return first }
     return found.first { $0.files.contains { $0.isPresent(in: folder) } } ?? first
+  }
+
+  /// Refuses a bundle that cannot find.
+  @discardableResult
+  func cellSizesForFinding() throws -> CellSizes {
+    guard let cellSizes else {
+      throw EdgeCaseError.engineUnavailable(
+        "This bundle cannot find things: it has no graph for cells. Export it again, without "
+          + "--no-find. Its profiles and libraries will keep working.")
+    }
+    return cellSizes
   }
 }
 
@@ -86,7 +101,13 @@ private struct Contents: Record {
     try graphs.validate(imageSize: preprocessing.size)
     try defaults.validate()
     try Flaw.unless(!formats.isEmpty, "It lists no formats.")
-    for format in formats { try format.known?.validate() }
+    for format in formats.compactMap(\.known) {
+      try format.validate()
+      try Flaw.unless(
+        format.entries.held == graphs.held,
+        "The graph 'cells' must be both in `graphs` and in the entries of \(format.engine) "
+          + "\(format.precision), or in neither.")
+    }
     try reference.validate()
     try background?.validate()
   }

@@ -39,8 +39,13 @@ public struct AdaptationOptions: Sendable {
   public var passes: Int?
   /// From 0, the frozen backbone, to 1, the published method.
   public var strength: Double?
+  /// Whether the profile can also find the things in a frame. It takes about four times as long.
+  public var find: Bool
 
-  public init(head: HeadName? = nil, passes: Int? = nil, strength: Double? = nil) {
+  public init(
+    head: HeadName? = nil, passes: Int? = nil, strength: Double? = nil, find: Bool = false
+  ) {
+    self.find = find
     self.head = head
     self.passes = passes
     self.strength = strength
@@ -53,8 +58,12 @@ struct AdaptationSettings {
   /// Nil for a sample.
   let passes: Int?
   let strength: Double
+  let find: Bool
 
-  init(_ options: AdaptationOptions, defaults: Defaults) throws {
+  init(_ options: AdaptationOptions, manifest: Manifest) throws {
+    let defaults = manifest.defaults
+    find = options.find
+    if find { try manifest.cellSizesForFinding() }
     head = options.head ?? defaults.head
     passes = options.passes ?? (defaults.passes == 1 ? 1 : nil)
     strength = options.strength ?? defaults.strength

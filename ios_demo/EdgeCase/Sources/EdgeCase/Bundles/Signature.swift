@@ -1,30 +1,52 @@
-/// One of a bundle's two graphs.
+/// One of a bundle's graphs.
 public enum Graph: String, CaseIterable, Sendable {
-  case context, inference
+  case context, inference, cells
+
+  /// The graphs that every bundle has. Only finding needs `cells`.
+  public static let required = [context, inference]
 
   /// Its tensors, in the order that this package handles them. A ``Signature`` has the engine's.
   var inputNames: [String] {
-    self == .context
-      ? ["image", "site_means", "class_mean", "site_weight", "class_weight", "strength"]
-      : ["image", "gammas"]
+    switch self {
+    case .context: ["image", "site_means", "class_mean", "site_weight", "class_weight", "strength"]
+    case .inference: ["image", "gammas"]
+    case .cells: ["image"]
+    }
   }
 
   var outputNames: [String] {
-    self == .context ? ["gammas", "photo_means", "updated_class_mean", "embedding"] : ["embedding"]
+    switch self {
+    case .context: ["gammas", "photo_means", "updated_class_mean", "embedding"]
+    case .inference: ["embedding"]
+    case .cells: ["cells"]
+    }
   }
 }
 
-/// A value for each of the two graphs.
+/// A value for each of a bundle's graphs.
 public struct PerGraph<Value> {
   public let context: Value
   public let inference: Value
+  public let cells: Value?
 
-  public init(context: Value, inference: Value) {
+  /// The graphs that have a value.
+  public var held: [Graph] { cells == nil ? Graph.required : Graph.allCases }
+
+  public init(context: Value, inference: Value, cells: Value? = nil) {
     self.context = context
     self.inference = inference
+    self.cells = cells
   }
 
-  public subscript(graph: Graph) -> Value { graph == .context ? context : inference }
+  /// The graph must be among those that are ``held``.
+  public subscript(graph: Graph) -> Value {
+    switch (graph, cells) {
+    case (.context, _): context
+    case (.inference, _): inference
+    case (.cells, let cells?): cells
+    case (.cells, nil): preconditionFailure("This bundle has no graph for cells.")
+    }
+  }
 }
 
 extension PerGraph: Decodable where Value: Decodable {}
@@ -74,12 +96,32 @@ struct VectorLengths {
   }
 }
 
+/// The frame's side in pixels, the grid's side in cells, and the length of a cell.
+struct CellSizes {
+  let frame: Int
+  let grid: Int
+  let channels: Int
+
+  init(_ cells: Signature) {
+    let shape = cells.outputs["cells"]?.shape ?? []
+    frame = cells.inputs["image"]?.shape.last ?? 0
+    (grid, channels) = (shape.last ?? 0, shape.dropFirst().first ?? 0)
+  }
+
+  /// Checks the sizes, and gives the shapes of the graph's tensors.
+  fileprivate func shapes(_ misfit: String) throws -> [String: [Int]] {
+    let isPlausible = 0 < grid && grid <= frame && frame <= 2 * Limits.imageSizes.upperBound
+    try Flaw.unless(isPlausible && channels > 0 && channels <= Int32.max, misfit)
+    return ["image": [1, 3, frame, frame], "cells": [1, channels, grid, grid]]
+  }
+}
+
 extension PerGraph<Signature> {
   /// Requires the tensors that adaptation relies on, and no input that it could not supply.
   func validate(imageSize: Int) throws {
     let lengths = VectorLengths(context)
     let (g, s, d) = (lengths.gammas, lengths.siteMeans, lengths.embedding)
-    let shapes = [
+    let vectors = [
       "image": [1, 3, imageSize, imageSize], "gammas": [1, g],
       "site_means": [1, s], "photo_means": [1, s],
       "class_mean": [1, d], "updated_class_mean": [1, d], "embedding": [1, d],
@@ -88,7 +130,8 @@ extension PerGraph<Signature> {
     let misfit = "Its graphs' tensors do not fit each other or the image size."
     // The upper bound keeps every product of a length and a count within an Int.
     try Flaw.unless([g, s, d].allSatisfy { $0 > 0 && $0 <= Int32.max }, misfit)
-    for graph in Graph.allCases {
+    for graph in held {
+      let shapes = graph == .cells ? try CellSizes(self[graph]).shapes(misfit) : vectors
       let (inputs, outputs) = (self[graph].inputs, self[graph].outputs)
       if let unknown = inputs.first(where: { !graph.inputNames.contains($0.name) }) {
         throw Flaw("Its \(graph) graph has the unknown input '\(unknown.name)'.")

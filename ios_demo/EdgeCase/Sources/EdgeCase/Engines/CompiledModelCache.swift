@@ -10,7 +10,7 @@ public struct CompiledModelCache: Sendable {
 
   public init(folder: URL) { self.folder = folder }
 
-  /// The compiled form of a graph's package. Two graphs in one package share it.
+  /// The compiled form of a graph's package. The graphs in one package share it.
   ///
   /// - Parameter compile: Called if there is no whole one yet. Its result is moved into the cache.
   func compiled(

@@ -64,7 +64,7 @@ struct DeviceChecker: Sendable {
   /// A verdict holds for one model, one version of the system and one choice of processors.
   private func verdictURL(for engine: any CompilingEngine) -> URL {
     let facts =
-      Graph.allCases.map(files.fingerprint) + [engine.version, engine.computeUnitsName]
+      files.signatures.held.map(files.fingerprint) + [engine.version, engine.computeUnitsName]
     let name = Sha256.of(Data(facts.joined(separator: "\n").utf8))
     return engine.cache.folder.appendingPathComponent("\(name).json")
   }

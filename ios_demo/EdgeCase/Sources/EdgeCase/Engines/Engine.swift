@@ -5,10 +5,11 @@ public protocol Engine: Sendable {
   /// The runtime's version, for a benchmark's report.
   var version: String { get }
 
+  /// Loads ``ModelFiles/graphs``. The graph for cells may wait for its first run.
   func load(_ files: ModelFiles) async throws -> sending any LoadedGraphs
 }
 
-/// A bundle's two graphs in a runtime. Its owner never makes two calls at once.
+/// Some of a bundle's graphs in a runtime. Its owner never makes two calls at once.
 public protocol LoadedGraphs {
   /// Runs a graph on flat, contiguous tensors in the order of its ``Signature``.
   ///
@@ -18,6 +19,8 @@ public protocol LoadedGraphs {
 }
 
 /// An engine that compiles a model on the device, and plans where each operation runs.
+///
+/// It is asked to load the graph for cells apart from the others, when that is first needed.
 public protocol CompilingEngine: Engine {
   /// The name of the processors that it may use.
   var computeUnitsName: String { get }

@@ -1,4 +1,4 @@
-/// The two graphs as typed calls on flat vectors, whatever the engine.
+/// The graphs as typed calls on flat vectors, whatever the engine.
 ///
 /// Being an actor, it makes one call at a time and cannot be closed during one.
 actor Graphs {
@@ -11,27 +11,32 @@ actor Graphs {
   }
 
   private var loaded: (any LoadedGraphs)?
+  private var loadedCells: (any LoadedGraphs)?
+  /// What the graph for cells will be compiled from. An app that never finds is spared that.
+  private var unloadedCells: (files: ModelFiles, engine: any Engine)?
   private let signatures: PerGraph<Signature>
   private var loadStandby: (@Sendable () async throws -> Graphs)?
   /// Kept only for as long as calls fail.
   private var standby: Graphs?
 
   init(loading files: ModelFiles, on engine: any Engine) async throws {
-    defer { withExtendedLifetime(files) {} }
     signatures = files.signatures
-    do {
-      loaded = try await engine.load(files)
-    } catch {
-      throw EdgeCaseError.wrapping(
-        error, as: EdgeCaseError.engineFailure, "\(engine.name) cannot load the model")
+    var (now, later) = (files, files)
+    if signatures.cells != nil, engine is any CompilingEngine {
+      (now.graphs, later.graphs) = (Graph.required, [.cells])
+      unloadedCells = (later, engine)
     }
+    loaded = try await Self.load(now, on: engine)
   }
 
   /// Lets other graphs take a call that fails, as one may when iOS denies the Neural Engine to an
   /// app in the background.
   func setStandby(_ load: @escaping @Sendable () async throws -> Graphs) { loadStandby = load }
 
-  func close() { (loaded, loadStandby, standby) = (nil, nil, nil) }
+  func close() {
+    (loaded, loadedCells, unloadedCells) = (nil, nil, nil)
+    (loadStandby, standby) = (nil, nil)
+  }
 
   func context(
     image: [Float], siteMeans: [Float], classMean: [Float],
@@ -47,9 +52,15 @@ actor Graphs {
     try await runFinite(.inference, inputs: [image, gammas])[0]
   }
 
+  /// A plane for each channel, from a squashed frame.
+  func cells(image: [Float]) async throws -> [Float] {
+    try await runFinite(.cells, inputs: [image])[0]
+  }
+
   /// Outputs of the right lengths, finite or not. The tensors are in the order of `graph`'s names.
   func run(_ graph: Graph, inputs: [[Float]]) async throws -> [[Float]] {
     do {
+      if graph == .cells { try await loadCells() }
       let outputs = try runLoaded(graph, inputs: inputs)
       standby = nil
       return outputs
@@ -63,9 +74,30 @@ actor Graphs {
     }
   }
 
+  private static func load(_ files: ModelFiles, on engine: any Engine) async throws
+    -> sending any LoadedGraphs
+  {
+    defer { withExtendedLifetime(files) {} }
+    do {
+      return try await engine.load(files)
+    } catch {
+      throw EdgeCaseError.wrapping(
+        error, as: EdgeCaseError.engineFailure, "\(engine.name) cannot load the model")
+    }
+  }
+
+  private func loadCells() async throws {
+    guard let (files, engine) = unloadedCells else { return }
+    let cells = try await Self.load(files, on: engine)
+    // In the meantime, another call may have loaded it or closed the graphs.
+    if unloadedCells != nil { (loadedCells, unloadedCells) = (cells, nil) }
+  }
+
   private func runLoaded(_ graph: Graph, inputs: [[Float]]) throws -> [[Float]] {
     try Task.checkCancellation()
-    guard let loaded else { throw EdgeCaseError.closed }
+    guard let loaded = graph == .cells ? loadedCells ?? loaded : loaded else {
+      throw EdgeCaseError.closed
+    }
     let signature = signatures[graph]
     let named = Dictionary(uniqueKeysWithValues: zip(graph.inputNames, inputs))
     let outputs: [[Float]]

@@ -8,12 +8,15 @@ import Foundation
 public struct ModelFiles: Sendable {
   public let format: Format
   public let signatures: PerGraph<Signature>
+  /// The graphs to load.
+  public internal(set) var graphs: [Graph]
   private let copy: ScratchFolder
 
   /// Within one of Apple's volumes, a copy shares its original's blocks and takes no room.
   init(verifying format: Format, of manifest: Manifest, in folder: URL) throws {
     self.format = format
     signatures = manifest.graphs
+    graphs = signatures.held
     copy = try ScratchFolder()
     for file in format.files {
       try Task.checkCancellation()
@@ -21,7 +24,7 @@ public struct ModelFiles: Sendable {
     }
   }
 
-  /// The file or package that holds a graph. Both graphs may be in one.
+  /// The file or package that holds a graph. All graphs may be in one.
   public func url(of graph: Graph) -> URL {
     copy.url.appendingPathComponent(format.entries[graph].path)
   }

@@ -12,9 +12,24 @@ extension Vector {
       .scaled(by: 1 / Double(rows.count))
   }
 
+  /// Of one row or more, each times its weight.
+  init(sumOf rows: [Vector], weights: Vector) {
+    self = zip(rows, weights).reduce(into: Vector.zeros(rows[0].count)) {
+      $0.add($1.0, times: $1.1)
+    }
+  }
+
   static func zeros(_ count: Int) -> Vector { Vector(repeating: 0, count: count) }
 
   var mean: Double { reduce(0, +) / Double(count) }
+
+  var median: Double {
+    let sorted = sorted()
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2
+  }
+
+  /// Minus infinity if there are no values.
+  var highest: Double { reduce(-.infinity) { Swift.max($0, $1) } }
 
   /// The first position of the highest value.
   var argmax: Int { indices.reduce(0) { self[$1] > self[$0] ? $1 : $0 } }
@@ -54,6 +69,9 @@ extension Vector {
   }
 
   func scaled(by factor: Double) -> Vector { map { $0 * factor } }
+
+  /// Element by element.
+  func times(_ other: Vector) -> Vector { zip(self, other).map { $0 * $1 } }
 
   func minus(_ other: Vector) -> Vector {
     var difference = self

@@ -4,6 +4,9 @@
 /// memory of one. On Apple's platforms there are initialisers for files, encoded data, `CGImage`,
 /// `UIImage` and `CVPixelBuffer`.
 public struct Photo: Sendable {
+  /// Where the user marked the object, if they did.
+  public private(set) var region: Box?
+
   private let decode: @Sendable (Int) throws -> Pixels
 
   public init(_ pixels: Pixels) {
@@ -18,22 +21,52 @@ public struct Photo: Sendable {
     self.decode = decode
   }
 
-  /// The upright centre square, resized to `side`.
+  /// A photo in which the user has marked the object, which is Python's `Region`.
+  ///
+  /// Teaching takes the object to be there, and `predict` looks only there. `find` still searches the
+  /// whole photo.
+  public init(_ photo: Photo, region: Box) throws {
+    guard region.isValid else {
+      throw EdgeCaseError.invalidInput(
+        "A box is in fractions of the photo from 0 to 1 and not in pixels, with x0 < x1 and "
+          + "y0 < y1. This is not one: \(region.corners).")
+    }
+    self = photo.with(region: region)
+  }
+
+  /// With this region in place of any that it has.
+  func with(region: Box?) -> Photo {
+    var photo = self
+    photo.region = region
+    return photo
+  }
+
+  /// The upright centre square, or else the region, resized to `side`.
   func square(side: Int) throws -> Square {
-    try centre(for: side).resized(to: side)
+    guard let region else { return try frame(shortSide: side).centre(side: side) }
+    let shortSide = min(Double(side) / max(region.width, region.height), Double(Limits.pixels))
+    return try frame(shortSide: Int(shortSide.rounded(.up))).cropped(region, side: side)
   }
 
-  /// The upright centre square, reduced to `side` if it is larger.
+  /// The same, but a centre square is not enlarged.
   func square(atMost side: Int) throws -> Square {
-    let centre = try centre(for: side)
-    return centre.resized(to: min(side, centre.side))
+    guard region == nil else { return try square(side: side) }
+    let frame = try frame(shortSide: side)
+    return frame.centre(side: min(side, frame.width, frame.height))
   }
 
-  private func centre(for side: Int) throws -> CentreCrop {
+  /// A copy that takes little memory: its square or, if `whole`, all of a smaller frame.
+  func kept(side: Int, whole: Bool) throws -> Photo {
+    guard whole else { return try square(side: side).photo() }
+    return Photo(try frame(shortSide: side).reduced()).with(region: region)
+  }
+
+  /// The whole photo, with enough detail for a resize to that `shortSide`.
+  func frame(shortSide: Int) throws -> Frame {
     try Task.checkCancellation()
     do {
       // Stopping at 1.5 times the target leaves the antialiasing to our own resize.
-      return CentreCrop(try decode(side * 3 / 2))
+      return Frame(try decode(shortSide * 3 / 2))
     } catch {
       throw EdgeCaseError.wrapping(error, as: EdgeCaseError.invalidInput, "Cannot decode a photo")
     }

@@ -8,6 +8,8 @@ struct ProfileData {
   let strength: Double
   let gammas: [Float]
   let classifier: Classifier
+  /// What it finds with, if it can.
+  var knowledge: Knowledge?
 }
 
 /// The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it.
@@ -31,6 +33,7 @@ enum ProfileFile {
       file.set("head_weight", head.weights.joined().map { Float($0) }, shape: [classes, length])
       file.set("head_bias", head.biases.map { Float($0) }, shape: [classes])
     }
+    if let knowledge = profile.knowledge { file.set(knowledge) }
     let data = try file.encoded(record: schema.encode(Header(of: profile)))
     return Schema.seal(data, covering: data)
   }
@@ -45,7 +48,7 @@ enum ProfileFile {
           "\(source) was made by another model (\(header.model.prefix(12))) than this bundle's "
             + "(\(manifest.identity.prefix(12))). Adapt again on the photos.")
       }
-      return try contents(header, TensorFile.decode(data), manifest.lengths)
+      return try contents(header, TensorFile.decode(data), manifest)
     }
   }
 
@@ -59,11 +62,11 @@ enum ProfileFile {
 
   /// A checksum shows that a file is as written, not that its writer got it right.
   private static func contents(
-    _ header: Header, _ file: TensorFile, _ lengths: VectorLengths
+    _ header: Header, _ file: TensorFile, _ manifest: Manifest
   ) throws -> ProfileData {
     try Flaw.unless(
       Labels.storedInOrder(header.labels) == header.labels, "Its labels are out of order.")
-    let (count, length) = (header.labels.count, lengths.embedding)
+    let (count, length) = (header.labels.count, manifest.lengths.embedding)
     let photos = (file.tensors["classes"]?.bytes.count ?? 0) / MemoryLayout<Int32>.size
     try Limits.enforce("The profile", has: photos, "photos", limit: Limits.photos)
 
@@ -72,7 +75,7 @@ enum ProfileFile {
     }
     let classes = try indices("classes")
     try Flaw.unless(Set(classes) == Set(0..<count), "Its photos' classes do not match its labels.")
-    let gammas = try file.finite("gammas", shape: [lengths.gammas])
+    let gammas = try file.finite("gammas", shape: [manifest.lengths.gammas])
     let radii = try file.finite("radii", shape: [count])
     try Flaw.unless(radii.allSatisfy { $0 > 0 }, "Its radii are not all positive.")
     let examples = Examples(
@@ -105,7 +108,8 @@ enum ProfileFile {
       boundary: Boundary(directions: directions, radii: Vector(widening: radii)))
     return ProfileData(
       model: header.model, passes: header.passes, strength: header.strength,
-      gammas: gammas, classifier: classifier)
+      gammas: gammas, classifier: classifier,
+      knowledge: try file.knowledge(of: examples, manifest: manifest))
   }
 
   private struct Header: Record, Encodable {

@@ -1,5 +1,5 @@
 /// Turns the predictions for a camera's frames into an answer that does not flicker, and so can be
-/// read aloud.
+/// read aloud. A ``Tracker`` does the same for what is found.
 public struct SteadyAnswer: Sendable {
   /// The current answer, or nil for "unknown".
   public private(set) var label: String?

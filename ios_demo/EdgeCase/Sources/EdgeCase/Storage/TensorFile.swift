@@ -81,6 +81,11 @@ struct TensorFile {
     return values
   }
 
+  /// How many values a float32 tensor has room for, whatever its header says.
+  func floatCount(_ name: String) -> Int {
+    (tensors[name]?.bytes.count ?? 0) / MemoryLayout<Float>.size
+  }
+
   func finite(_ name: String, shape: [Int]) throws -> [Float] {
     let values: [Float] = try self.values(name, shape: shape)
     try Flaw.unless(values.allSatisfy(\.isFinite), "Its '\(name)' is not finite.")

@@ -1,0 +1,118 @@
+/// A taught thing that is in view.
+public struct Found: Equatable, Sendable {
+  public let label: String
+  /// In units of the thing's radius, so at most 1. Less is surer.
+  public let distance: Double
+  public let box: Box
+
+  public init(label: String, distance: Double, box: Box) {
+    self.label = label
+    self.distance = distance
+    self.box = box
+  }
+}
+
+/// Looks at the whole frame once, then closer wherever an object's heat is high.
+///
+/// It is an actor only so that a profile which never finds does not fit a matcher.
+actor Finder {
+  private static let mostLooks = 16
+  /// A heat's peak is the mean of this many of its hottest cells.
+  private static let peakCells = 3
+  private static let firstPeak = 0.3
+  // Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
+  private static let furtherPeak = 0.55
+  private static let lessForOneView = 0.23
+  /// A box's edge is at this share of the hottest heat.
+  private static let edge = 0.4
+  private static let covered = 0.4
+  /// Against a peak, in choosing whose a box is.
+  private static let likenessWeight = 2.0
+
+  private let bundle: ModelBundle
+  private let side: Int
+  private let labels: [String]
+  private let knowledge: Knowledge
+  private var fitted: Matcher?
+
+  init(_ knowledge: Knowledge, labels: [String], sizes: CellSizes, bundle: ModelBundle) {
+    self.bundle = bundle
+    self.labels = labels
+    self.knowledge = knowledge
+    side = sizes.frame
+  }
+
+  /// Every taught thing in view, best first.
+  nonisolated func find(_ photo: Photo) async throws -> [Found] {
+    try await candidates(in: frame(photo)).filter { $0.distance <= 1 }
+  }
+
+  /// `photo`, decoded for the calls below.
+  nonisolated func frame(_ photo: Photo) throws -> Frame { try photo.frame(shortSide: side) }
+
+  /// The best box of each label that one was taken for, at any distance, best first.
+  nonisolated func candidates(in frame: Frame) async throws -> [Found] {
+    var seen = Set<String>()
+    return try await looks(at: frame).bestFirst.filter { seen.insert($0.label).inserted }
+  }
+
+  /// How far what now lies in a thing's box is from that thing. It takes one forward.
+  nonisolated func distance(of found: Found, in frame: Frame) async throws -> Double {
+    guard let index = labels.firstIndex(of: found.label) else { return .infinity }
+    let matcher = try await matcher()
+    return matcher.distance(matcher.likenesses(try await embed(found.box, in: frame)), to: index)
+  }
+
+  private nonisolated func looks(at frame: Frame) async throws -> [Found] {
+    let square = frame.squashed(side: side)
+    if square.isBlank { return [] }
+    let (cells, matcher) = (try await Cells(of: square, bundle: bundle), try await matcher())
+    let heats = knowledge.detector.heats(cells)
+    var free = Vector(repeating: 1, count: cells.units.count)
+    var needed = Vector(repeating: Self.firstPeak, count: heats.count)
+    var further: Vector = matcher.units.map {
+      Self.furtherPeak - Self.lessForOneView / Double($0.count)
+    }
+    var looks: [Found] = []
+    while looks.count < Self.mostLooks {
+      let peaks: Vector = zip(Self.peaks(heats, within: free), needed).map {
+        $0 >= $1 ? $0 : -.infinity
+      }
+      let hottest = peaks.argmax
+      guard peaks[hottest].isFinite else { break }
+      let box = cells.box(around: heats[hottest].times(free), edge: Self.edge)
+      let inside: Vector = cells.coverage(box).map { $0 > Self.covered ? 1 : 0 }
+      let likenesses = matcher.likenesses(try await embed(box, in: frame))
+      var claims = Self.peaks(heats, within: inside)
+      claims.add(likenesses, times: Self.likenessWeight)
+      let index = claims.argmax
+      let distance = matcher.distance(likenesses, to: index)
+      looks.append(Found(label: labels[index], distance: distance, box: box))
+      // A thing that was refused here may yet be elsewhere, beside its look-alike.
+      if distance <= 1 { further[index] = .infinity }
+      if free.dot(inside) == 0 { further[hottest] = .infinity }
+      (free, needed) = (free.minus(free.times(inside)), further)
+    }
+    return looks
+  }
+
+  private nonisolated func embed(_ box: Box, in frame: Frame) async throws -> [Float] {
+    let crop = frame.cropped(box, side: bundle.manifest.imageSize)
+    return try await bundle.graphs.inference(image: crop.planes, gammas: knowledge.gammas)
+  }
+
+  private func matcher() throws -> Matcher {
+    let matcher =
+      try fitted ?? Matcher(views: Views.merged(knowledge.crops, views: knowledge.views))
+    fitted = matcher
+    return matcher
+  }
+
+  private static func peaks(_ heats: [Vector], within mask: Vector) -> Vector {
+    heats.map { Vector($0.times(mask).sorted().suffix(peakCells)).mean }
+  }
+}
+
+extension [Found] {
+  var bestFirst: [Found] { sorted { $0.distance < $1.distance } }
+}
