@@ -9,7 +9,7 @@
 set -euo pipefail
 
 root=$1/debian-13
-packages=(swiftlang swiftlang-dev g++ git)
+packages=(swiftlang swiftlang-dev g++ git libturbojpeg0)
 shift
 
 refuse() {

@@ -1,7 +1,7 @@
 @_exported import AppleFoundation
 
 public enum CGColorRenderingIntent { case defaultIntent }
-public enum CGImageAlphaInfo: UInt32 { case last, noneSkipLast }
+public enum CGImageAlphaInfo: UInt32 { case none, last, noneSkipLast }
 
 public struct CGBitmapInfo {
   public init(rawValue: UInt32) {}

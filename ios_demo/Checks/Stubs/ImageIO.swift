@@ -3,6 +3,7 @@
 public class CGImageDestination {}
 public class CGImageSource {}
 
+public let kCGImageDestinationLossyCompressionQuality: CFString = ""
 public let kCGImagePropertyOrientation: CFString = ""
 public let kCGImagePropertyPixelHeight: CFString = ""
 public let kCGImagePropertyPixelWidth: CFString = ""

@@ -1,4 +1,6 @@
 /// How far an adaptation has come, in steps: a run of a graph, or a photo that has arrived.
+///
+/// A library's edit passes over the steps whose results it has kept.
 public struct AdaptationProgress: Equatable, Sendable {
   /// Called after each step, on any thread.
   public typealias Handler = @Sendable (AdaptationProgress) -> Void

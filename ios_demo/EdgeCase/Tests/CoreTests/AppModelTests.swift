@@ -35,7 +35,7 @@ final class AppModelTests: XCTestCase, @unchecked Sendable {
 
   @MainActor
   func testALessonOutlivesAFailureAndDamageCanBeRepaired() async throws {
-    let folder = try scratchCopy(of: "library")
+    let folder = try scratchCopy(of: "library-ppm")
     let model = await Self.launch(folder)
     let photo = try XCTUnwrap(snapshot(folder).keys.first { $0.hasSuffix(".ppm") })
     try FileManager.default.removeItem(at: folder.appendingPathComponent(photo))

@@ -132,7 +132,7 @@ final class LibraryRecoveryTests: XCTestCase {
     try whole[0].prefix(100).write(to: first)
     try files.removeItem(at: third)
     await assertThrows("DamagedFile", saying: "dropDamaged") {
-      try await taught.library.rename("a", to: "c")
+      try await taught.library.add("c", photos: Fixtures.noise(4))
     }
     let library = try await taught.reopen(dropDamaged: true)
     assertEqual(await library.counts, ["a": 1])

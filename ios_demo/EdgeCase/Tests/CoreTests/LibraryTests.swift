@@ -36,10 +36,13 @@ final class LibraryTests: XCTestCase {
         let files = 3 + min(1, expected.count) + Set(expected.values.joined()).count
         XCTAssertEqual(try snapshot(folder).count, files, note)
       }
+      // A rename keeps the gammas of the old order. With so few photos, an addition does not.
+      try await library.add("last", photos: Fixtures.noise(9))
+      expected["last"] = [9]
       let context = try expected.mapValues { try $0.flatMap { try Fixtures.noise($0) } }
-      let fresh = context.isEmpty ? nil : try await bundle.adapt(context)
+      let fresh = try await bundle.adapt(context, options: AdaptationOptions(find: true))
       assertEqual(
-        try await Library(folder: folder, bundle: bundle).profile?.data(), try fresh?.data(), note)
+        try await Library(folder: folder, bundle: bundle).profile?.data(), try fresh.data(), note)
     }
   }
 
@@ -59,7 +62,9 @@ final class LibraryTests: XCTestCase {
     let counts = try Fixtures().classes().mapValues(\.count)
     func assertOpens(adapting: Bool) async throws {
       let steps = Recorder<Int>()
-      let library = try await Library(folder: folder, bundle: other) { steps.record($0.done) }
+      let library = try await Library(folder: folder, bundle: other, codec: TurboJPEG()) {
+        steps.record($0.done)
+      }
       XCTAssertEqual(!steps.values.isEmpty, adapting)
       assertEqual(await library.profile?.photoCounts, counts)
     }

@@ -153,16 +153,17 @@ final class PythonParityTests: XCTestCase {
     }
   }
 
-  func testALibraryStoresTheSamePhotosAsPythons() async throws {
-    let folder = try Fixtures.written("library")
-    let library = try await Library(folder: folder, bundle: Fixtures.bundle())
-    for (label, photos) in try Fixtures().classes(\.photo) {
-      try await library.add(label, photos: photos)
+  func testALibraryStoresTheSameFramesAsPythons() async throws {
+    let bundle = try await Fixtures.bundle()
+    let (folder, lossless) = (try Fixtures.written("library"), try scratch())
+    for (folder, codec) in [(folder, TurboJPEG()), (lossless, nil)] {
+      try await Library(folder: folder, bundle: bundle, codec: codec).edit {
+        for (label, photos) in try Fixtures().classes(\.photo) { try $0.add(label, photos: photos) }
+      }
     }
-    func photos(_ folder: URL) throws -> [String] {
-      try snapshot(folder).keys.filter { $0.hasSuffix(".ppm") }.sorted()
-    }
-    XCTAssertEqual(try photos(folder), try photos(Fixtures.url("library")))
+    XCTAssertEqual(
+      try LibraryStore(folder: lossless).readIndex().objects,
+      try LibraryStore(folder: Fixtures.url("library-ppm")).readIndex().objects)
   }
 
   func testPythonsLibraryOpensWithoutAdapting() async throws {

@@ -28,7 +28,7 @@ struct TaughtLibrary {
 
   /// Where a noise photo is stored.
   func photo(_ seed: Int) throws -> URL {
-    store.url(Sha256.of(try Fixtures.noise(seed)[0].square(atMost: 224).ppm) + ".ppm")
+    store.url(Sha256.of(try GeneratedPhotos.pixels(seed: seed, side: 40).ppm) + ".ppm")
   }
 
   func profile() throws -> URL { store.url(try XCTUnwrap(store.readIndex().profileFile)) }

@@ -3,9 +3,28 @@ public struct LabelledPhoto: Sendable {
   public let label: String
   public let photo: Photo
 
+  /// In a library, the photo's file, by which a later context knows it again.
+  var name = ""
+
   public init(label: String, photo: Photo) {
     self.label = label
     self.photo = photo
+  }
+}
+
+extension LabelledPhoto {
+  /// What decides a photo's embedding: its name, and its box as a profile stores it.
+  struct Key: Hashable {
+    let name: String
+    let box: [Float]?
+  }
+
+  var key: Key { Key(name: name, box: photo.region?.corners.map(Float.init)) }
+
+  func with(region: Box) -> LabelledPhoto {
+    var boxed = LabelledPhoto(label: label, photo: photo.with(region: region))
+    boxed.name = name
+    return boxed
   }
 }
 

@@ -5,7 +5,8 @@ extension ModelBundle {
     progress: AdaptationProgress.Handler? = nil
   ) async throws -> Profile {
     let settings = try AdaptationSettings(options, manifest: manifest)
-    return try await finish(Context.ordered(photos), settings, progress)
+    return try await Learner(bundle: self, settings: settings)
+      .learn(Context.ordered(photos), progress: progress)
   }
 
   /// Learns from sequences that can be read only once, or that reuse one buffer.
@@ -56,50 +57,7 @@ extension ModelBundle {
     }
     // An `AsyncStream` answers cancellation by ending, which must not pass for the last photo.
     try Task.checkCancellation()
-    return try await finish(Context.ordered(held), settings, progress, done: count, first: first)
-  }
-
-  /// - Parameters:
-  ///   - done: The steps that `progress` has been told of.
-  ///   - first: The first pass, if that has run.
-  private func finish(
-    _ context: [LabelledPhoto], _ settings: AdaptationSettings,
-    _ progress: AdaptationProgress.Handler?, done: Int = 0, first: Pass? = nil
-  ) async throws -> Profile {
-    let sampled = Sample.choose(try Context.indexed(context.map(\.label)).classes).count
-    let steps = settings.passes.map { $0 * context.count } ?? sampled + context.count
-    let adapted = done + steps - (first == nil ? 0 : context.count)
-    let total = adapted + (settings.find ? context.count + steps : 0)
-    func report(_ done: Int) { progress?(AdaptationProgress(done: done, total: total)) }
-
-    let adaptation = try await embed(context, settings, first: first) { report(done + $0) }
-    let classifier = try Classifier(
-      fitting: settings.head, labels: adaptation.labels, photos: adaptation.examples,
-      blank: adaptation.blank, defaults: manifest.defaults, background: background)
-    var contents = ProfileData(
-      model: manifest.identity, passes: settings.passes, strength: settings.strength,
-      gammas: adaptation.gammas, classifier: classifier)
-    if settings.find {
-      let marks = try await Knowledge.markAll(context, bundle: self) { report(adapted + $0) }
-      let boxed = zip(context, marks).map {
-        LabelledPhoto(label: $0.label, photo: $0.photo.with(region: $1.box))
-      }
-      let crops = try await embed(boxed, settings) { report(total - steps + $0) }
-      contents.knowledge = try Knowledge(marks: marks, crops: crops, rooms: background.cells)
-    }
-    return Profile(contents, bundle: self)
-  }
-
-  private func embed(
-    _ context: [LabelledPhoto], _ settings: AdaptationSettings, first: Pass? = nil,
-    progress: (_ done: Int) -> Void
-  ) async throws -> Adaptation {
-    guard let passes = settings.passes else {
-      return try await Sample(bundle: self, strength: settings.strength)
-        .adapt(context, progress: progress)
-    }
-    return try await Pass.adapt(
-      context, passes: passes, first: first, bundle: self, strength: settings.strength,
-      progress: progress)
+    return try await Learner(bundle: self, settings: settings)
+      .learn(Context.ordered(held), first: first, done: count, progress: progress)
   }
 }

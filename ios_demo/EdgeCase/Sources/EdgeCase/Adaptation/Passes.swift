@@ -5,6 +5,8 @@ struct Adaptation {
   let examples: Examples
   /// Whether each photo shows nothing.
   let blank: [Bool]
+  /// Nil unless the gammas came from a sample.
+  var notes: Notes?
 }
 
 /// One pass over the context, a photo at a time, in the memory of one inference.

@@ -36,11 +36,13 @@ struct Sample {
     }
     let examples = Examples(
       embeddings: embeddings, classes: classes, length: bundle.manifest.lengths.embedding)
-    return Adaptation(labels: labels, gammas: gammas, examples: examples, blank: blank)
+    let notes = Notes(blank: blank, sampled: context.indices.map(positions.contains), drift: 0)
+    return Adaptation(
+      labels: labels, gammas: gammas, examples: examples, blank: blank, notes: notes)
   }
 
   /// One pass over the sample. Blank photos have no say, unless all are blank.
-  private func gammas(
+  func gammas(
     of sample: [(index: Int, square: Square)], progress: (_ done: Int) -> Void
   ) async throws -> [Float] {
     let shown = sample.preferring { !$0.square.isBlank }

@@ -23,7 +23,7 @@ extension Photo {
     })
   }
 
-  private static func pixels(
+  static func pixels(
     of name: String, shortSide: Int, open: () -> CGImageSource?
   ) throws -> Pixels {
     try autoreleasepool {

@@ -1,7 +1,22 @@
 #if canImport(CoreGraphics)
 import CoreGraphics
+import Foundation
 
 extension Pixels {
+  /// Upright, to show on a screen.
+  public var cgImage: CGImage? {
+    let frame = Frame(self)
+    guard let rgb = try? frame.copy(width: frame.width, height: frame.height),
+      let sRGB = CGColorSpace(name: CGColorSpace.sRGB),
+      let provider = CGDataProvider(data: Data(rgb.bytes) as CFData)
+    else { return nil }
+    return CGImage(
+      width: rgb.width, height: rgb.height, bitsPerComponent: 8, bitsPerPixel: 24,
+      bytesPerRow: rgb.bytesPerRow, space: sRGB,
+      bitmapInfo: CGBitmapInfo(rawValue: CGImageAlphaInfo.none.rawValue), provider: provider,
+      decode: nil, shouldInterpolate: true, intent: .defaultIntent)
+  }
+
   /// Converts an image of any depth and colour space to 8-bit sRGB, with transparency on white.
   init(_ image: CGImage, orientation: Orientation) throws {
     let (width, height) = (image.width, image.height)

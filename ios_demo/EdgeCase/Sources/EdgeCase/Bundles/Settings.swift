@@ -60,6 +60,12 @@ struct AdaptationSettings {
   let strength: Double
   let find: Bool
 
+  /// Always on a sample, which is what an edit can build on.
+  init(forLibraryOn manifest: Manifest) {
+    (head, strength) = (manifest.defaults.head, manifest.defaults.strength)
+    (passes, find) = (nil, manifest.canFind)
+  }
+
   init(_ options: AdaptationOptions, manifest: Manifest) throws {
     let defaults = manifest.defaults
     find = options.find

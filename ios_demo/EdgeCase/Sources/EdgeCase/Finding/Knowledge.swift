@@ -25,20 +25,34 @@ extension Knowledge {
       marks: marks, gammas: crops.gammas, crops: crops.examples, views: views, detector: detector)
   }
 
-  /// The mark of each photo, in the context's order.
+  /// The mark of each photo, in the context's order. Those of `before` that would come out the same
+  /// are not made again.
   static func markAll(
-    _ context: [LabelledPhoto], bundle: ModelBundle, progress: (_ done: Int) -> Void
+    _ context: [LabelledPhoto], before: Learned?, bundle: ModelBundle,
+    progress: (_ done: Int, _ total: Int) -> Void
   ) async throws -> [Mark] {
-    var placed: [(position: Int, mark: Mark)] = []
+    let known = Dictionary(zip(causes(before?.context ?? []), before?.marks ?? [])) { $1 }
+    var marks = causes(context).map { known[$0] }
+    let total = marks.filter { $0 == nil }.count
     var done = 0
     for positions in try Context.indexed(context.map(\.label)).classes.members {
+      let wanted = positions.indices.filter { marks[positions[$0]] == nil }
+      if wanted.isEmpty { continue }
       let photos = positions.map { context[$0].photo }
-      let marks = try await Marks.of(photos, wanted: Array(photos.indices), bundle: bundle) {
+      let made = try await Marks.of(photos, wanted: wanted, bundle: bundle) {
         done += 1
-        progress(done)
+        progress(done, total)
       }
-      placed += zip(positions, marks).map { ($0, $1) }
+      for (index, mark) in zip(wanted, made) { marks[positions[index]] = mark }
     }
-    return placed.sorted { $0.position < $1.position }.map(\.mark)
+    return marks.compactMap { $0 }
+  }
+
+  /// What decides each photo's mark: the photo, and its object's first ones.
+  private static func causes(_ context: [LabelledPhoto]) -> [[LabelledPhoto.Key]] {
+    let peers = Dictionary(grouping: context, by: \.label).mapValues {
+      $0.prefix(Marks.peers).map(\.key)
+    }
+    return context.map { [$0.key] + peers[$0.label, default: []] }
   }
 }

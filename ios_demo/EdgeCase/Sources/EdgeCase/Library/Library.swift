@@ -1,35 +1,35 @@
 import Foundation
 
-/// What an app uses: a person's objects on disk, to add, remove, rename and recognise.
+/// What an app uses: a person's objects on disk, to add, remove, rename, recognise and find.
 ///
-/// Gammas depend on the whole context, so every edit adapts again from scratch, and nothing of a
-/// removed photo stays. An edit happens entirely or not at all, even if it is cancelled or the app
-/// is killed. Edits take turns, and the old profile answers until the new one is ready. Every call
-/// sees the last edit of the folder, whichever `Library` or process made it.
+/// An edit costs what is new in it, and nothing of a removed photo stays. It happens entirely or not
+/// at all, even if it is cancelled or the app is killed. Edits take turns, and the old profile
+/// answers until the new one is ready. Every call sees the last edit of the folder, whichever
+/// `Library` or process made it.
 public actor Library {
-  /// Photos are kept at least this large, so that a later, larger model still has the detail.
-  private static let smallestStoredSide = 224
-
   private let loader: LibraryLoader
   private var seen: LibraryState
 
   private nonisolated var store: LibraryStore { loader.store }
   private nonisolated var imageSize: Int { loader.bundle.manifest.imageSize }
 
-  /// Opens or creates a library. If its profile is another model's, this adapts again.
+  /// Opens or creates a library. This adapts if its profile is another model's, or cannot find.
   ///
   /// A library in a read-only folder opens too, and refuses only edits.
   ///
   /// - Parameters:
+  ///   - codec: What writes and reads the stored photos.
   ///   - dropDamaged: Set damaged photos aside until they are whole again. Otherwise, one is an error
   ///     when it is next needed.
   ///   - recover: Rebuild an index that is lost or damaged, and take back the photos that it does
   ///     not name. Those whose label is not known become the object "Recovered".
   public init(
-    folder: URL, bundle: ModelBundle, dropDamaged: Bool = false, recover: Bool = false,
+    folder: URL, bundle: ModelBundle, codec: (any JPEGCodec)? = systemCodec,
+    dropDamaged: Bool = false, recover: Bool = false,
     progress: AdaptationProgress.Handler? = nil
   ) async throws {
-    loader = LibraryLoader(store: LibraryStore(folder: folder.absoluteURL), bundle: bundle)
+    let store = LibraryStore(folder: folder.absoluteURL, photoFile: PhotoFile(codec: codec))
+    loader = LibraryLoader(store: store, bundle: bundle)
     seen = try await loader.open(dropDamaged: dropDamaged, recover: recover, progress: progress)
   }
 
@@ -53,15 +53,40 @@ public actor Library {
     return Prediction(label: nil, distance: .infinity, scores: [:])
   }
 
-  /// An object's stored photos, in the order that they were added.
+  /// Every taught thing that is anywhere in `photo`, best first, each with its box.
+  public nonisolated func find(_ photo: Photo) async throws -> [Found] {
+    if let finder = try await finder() { return try await finder.find(photo) }
+    _ = try photo.frame(shortSide: 1)  // A bad photo is still an error.
+    return []
+  }
+
+  /// An object's stored frames, in the order that they were added.
   public nonisolated func photos(of label: String) async throws -> [Pixels] {
-    while true {
-      let state = try await current()
-      do {
-        return try state.objects.files(of: label).map { try store.photo($0, of: label) }
-      } catch EdgeCaseError.damagedFile where store.head() != state.head {
-        continue  // A later commit has removed a photo.
+    try await undisturbed { try $0.objects.files(of: label).map { try store.photo($0, of: label) } }
+  }
+
+  /// Where the object is in each of `photos(of: label)`: as given, or else as learned. A library
+  /// that cannot find learns none.
+  public nonisolated func boxes(of label: String) async throws -> [Box?] {
+    let state = try await current()
+    _ = try state.objects.files(of: label)
+    return zip(state.learned?.context ?? [], state.learned?.boxes ?? [])
+      .filter { $0.0.label == label }.map(\.1)
+  }
+
+  /// A square picture of an object, cut from its first photo.
+  public nonisolated func thumbnail(of label: String, side: Int) async throws -> Pixels {
+    guard Limits.imageSizes.contains(side) else {
+      throw EdgeCaseError.invalidInput(
+        "A thumbnail's side must be in \(Limits.imageSizes), not \(side).")
+    }
+    return try await undisturbed { state in
+      let pixels = try store.photo(state.objects.files(of: label)[0], of: label)
+      let box = state.learned.flatMap { learned in
+        learned.context.firstIndex { $0.label == label }.flatMap { learned.boxes[$0] }
       }
+      let square = try Photo(pixels).with(region: box).square(side: side)
+      return try Pixels(bytes: square.rgb, width: side, height: side)
     }
   }
 
@@ -72,77 +97,85 @@ public actor Library {
   public nonisolated func add(
     _ label: String, photos: some Sequence<Photo>, progress: AdaptationProgress.Handler? = nil
   ) async throws {
-    try Labels.check(label)
-    let side = max(Self.smallestStoredSide, imageSize)
-    try await edit(progress) { objects, writer in
-      let classes = objects.count + (objects[label] == nil ? 1 : 0)
-      try Limits.enforce("The library", has: classes, "objects", limit: Limits.classes)
-      let held = objects.values.joined().count
-      let added = try Context.map(photos, of: label, after: held, in: "The library") {
-        try writer.put($0.square(atMost: side))
-      }
-      objects[label, default: []] += added
-    }
+    try await edit(progress: progress) { try $0.add(label, photos: photos) }
   }
 
   /// Forgets an object, and deletes its photos. This succeeds on a full disk.
   public nonisolated func remove(
     _ label: String, progress: AdaptationProgress.Handler? = nil
   ) async throws {
-    try await edit(isRemoval: true, progress) { objects, _ in try objects.take(label) }
+    try await edit(progress: progress) { try $0.remove(label) }
   }
 
   /// Deletes `photos(of: label)[index]`. With an object's last photo, the object goes too.
   public nonisolated func removePhoto(
     of label: String, at index: Int, progress: AdaptationProgress.Handler? = nil
   ) async throws {
-    try await edit(isRemoval: true, progress) { objects, _ in
-      try objects.removePhoto(of: label, at: index)
-    }
+    try await edit(progress: progress) { try $0.removePhoto(of: label, at: index) }
   }
 
-  /// Gives an object a name that no other has.
+  /// Gives an object a name that no other has. This runs no network.
   public nonisolated func rename(
     _ label: String, to newLabel: String, progress: AdaptationProgress.Handler? = nil
   ) async throws {
-    try Labels.check(newLabel)
-    try await edit(progress) { objects, _ in
-      let photos = try objects.take(label)
-      guard objects.updateValue(photos, forKey: newLabel) == nil else {
-        throw EdgeCaseError.invalidInput(
-          "The library already has an object called \(newLabel.debugDescription).")
-      }
-    }
+    try await edit(progress: progress) { try $0.rename(label, to: newLabel) }
   }
 
-  private nonisolated func edit(
-    isRemoval: Bool = false, _ progress: AdaptationProgress.Handler?,
-    _ change: (inout LibraryIndex.Objects, LibraryWriter) throws -> Void
+  /// Makes several changes as one: all or none, with one adaptation.
+  public nonisolated func edit(
+    progress: AdaptationProgress.Handler? = nil, _ changes: (inout Edit) throws -> Void
   ) async throws {
     let writer = try await LibraryWriter(store)
     defer { writer.finish() }
     let (old, seen) = (try writer.settle(), await seen)
     // Keep the edits of another process, or else what opening did and had no room to store.
-    var objects = store.head() == seen.head ? seen.objects : old.objects
-    try change(&objects, writer)
-    let profile: Profile?
+    let before = store.head() == seen.head ? seen : try loader.storedState(of: old, head: nil)
+    var edit = Edit(before?.objects ?? old.objects, writer: writer)
+    try changes(&edit)
+    let objects: LibraryIndex.Objects
+    let learned: Learned?
     do {
       // Only now, since the caller numbered the photos without those that were set aside.
-      objects = try store.checked(objects, dropDamaged: false)
-      profile = try await loader.adapt(objects, progress: progress)
+      objects = try store.checked(edit.objects, dropDamaged: false)
+      learned = try await loader.learn(objects, before: before?.learned, progress: progress)
     } catch {
       // If another process came while the app was suspended, that is why a photo is missing.
       throw try writer.holding { error }
     }
     let head = try writer.holding {
-      if isRemoval {
-        try writer.commitRemoval(objects, profile: profile?.data(), replacing: old)
+      if LibraryIndex(objects: objects, profile: nil).files.isSubset(of: old.files) {
+        try writer.commitRemoval(objects, profile: learned?.profile.data(), replacing: old)
       } else {
-        try writer.commit(objects, profile: profile?.data(), replacing: old)
+        try writer.commit(objects, profile: learned?.profile.data(), replacing: old)
       }
       return store.head()
     }
-    await serve(LibraryState(head: head, objects: objects, profile: profile))
+    await serve(LibraryState(head: head, objects: objects, learned: learned))
+  }
+
+  /// What `find` and a ``Tracker`` run until the next edit. Nil while the library is empty.
+  nonisolated func finder() async throws -> Finder? {
+    try loader.bundle.manifest.cellSizesForFinding()
+    guard let profile = try await current().profile else { return nil }
+    guard profile.canFind else {
+      throw EdgeCaseError.damagedFile(
+        "\(store.folder.path) could not learn to find, as a photo is missing or damaged. Restore "
+          + "it, or open the library with `dropDamaged: true` to go on without it.")
+    }
+    return try profile.finder()
+  }
+
+  private nonisolated func undisturbed<Value>(_ read: (LibraryState) throws -> Value) async throws
+    -> Value
+  {
+    while true {
+      let state = try await current()
+      do {
+        return try read(state)
+      } catch EdgeCaseError.damagedFile where store.head() != state.head {
+        continue  // A later commit has removed a photo.
+      }
+    }
   }
 
   private nonisolated func current() async throws -> LibraryState {
@@ -154,4 +187,9 @@ public actor Library {
   }
 
   private func serve(_ state: LibraryState) { seen = state }
+}
+
+extension Tracker {
+  /// Follows the things of a library, as it is edited.
+  public init(_ library: Library) { self.init(finder: { try await library.finder() }) }
 }

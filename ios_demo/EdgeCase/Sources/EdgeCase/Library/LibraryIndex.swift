@@ -23,20 +23,23 @@ struct LibraryIndex {
 struct StoredPhoto: Equatable {
   /// Named by the hash of its bytes.
   let file: String
+  /// Where the user marked the object, if they did.
+  var box: Box?
   /// Left out of the profile and of the object's photos until its file is whole again.
   var isSetAside = false
 }
 
 extension LibraryIndex.Objects {
-  /// The files of the photos that are not set aside, for each object that has any.
-  var visible: [String: [String]] {
-    mapValues { $0.filter { !$0.isSetAside }.map(\.file) }.filter { !$0.value.isEmpty }
+  /// The photos that are not set aside, for each object that has any.
+  var visible: Self {
+    mapValues { $0.filter { !$0.isSetAside } }.filter { !$0.value.isEmpty }
   }
 
   /// The files of an object that must exist.
   func files(of label: String) throws -> [String] {
     try Labels.check(label)
-    guard let files = visible[label] else { throw Self.unknown(label) }
+    let files = self[label, default: []].filter { !$0.isSetAside }.map(\.file)
+    guard !files.isEmpty else { throw Self.unknown(label) }
     return files
   }
 
@@ -105,7 +108,7 @@ extension LibraryIndex: Record, Encodable {
 
 extension StoredPhoto: Codable {
   private enum CodingKeys: String, CodingKey {
-    case file
+    case file, box
     case isSetAside = "set_aside"
   }
 
@@ -116,6 +119,11 @@ extension StoredPhoto: Codable {
     } else {
       let keys = try decoder.container(keyedBy: CodingKeys.self)
       file = try keys.decode(String.self, forKey: .file)
+      if let corners = try keys.decodeIfPresent([Double].self, forKey: .box) {
+        try Flaw.unless(
+          corners.count == 4 && Box(corners: corners).isValid, key: "objects.photos.box")
+        box = Box(corners: corners)
+      }
       isSetAside = try keys.decodeIfPresent(Bool.self, forKey: .isSetAside) ?? false
     }
   }
@@ -123,6 +131,7 @@ extension StoredPhoto: Codable {
   func encode(to encoder: any Encoder) throws {
     var keys = encoder.container(keyedBy: CodingKeys.self)
     try keys.encode(file, forKey: .file)
+    try keys.encodeIfPresent(box?.corners, forKey: .box)
     if isSetAside { try keys.encode(true, forKey: .isSetAside) }
   }
 }

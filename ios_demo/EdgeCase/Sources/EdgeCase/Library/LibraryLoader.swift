@@ -6,7 +6,9 @@ struct LibraryState {
   let head: Data?
   let objects: LibraryIndex.Objects
   /// Nil if there are no objects.
-  let profile: Profile?
+  let learned: Learned?
+
+  var profile: Profile? { learned?.profile }
 }
 
 /// Brings a library's folder and a bundle together.
@@ -37,25 +39,27 @@ struct LibraryLoader {
     let objects = try store.checked(found, dropDamaged: dropDamaged)
     let isIndexLost = recovery?.isIndexLost == true
     var stored = try storedState(of: index, head: head)
+    let before = stored?.learned
     if isIndexLost || found != index.objects { stored = nil }
-    if let stored, objects == found, index.version == LibraryIndex.schema.version { return stored }
+    let isOutdated = couldFind(stored) || index.version != LibraryIndex.schema.version
+    if let stored, objects == found, !isOutdated { return stored }
 
-    let profile: Profile?
+    let learned: Learned?
     do {
-      profile = try await adapt(objects, progress: progress)
+      learned = try await learn(objects, before: before, progress: progress)
     } catch EdgeCaseError.damagedFile(let message) {
       // A damaged photo need not stop a whole profile from answering.
       guard let stored else { throw EdgeCaseError.damagedFile(message) }
       return stored
     }
-    let unstored = LibraryState(head: head, objects: objects, profile: profile)
+    let unstored = LibraryState(head: head, objects: objects, learned: learned)
     guard let writer else { return unstored }
     let committed = try await unlessStorageFails {
       try writer.holding {
         if isIndexLost { try recovery?.keepDamagedIndex() } else { try writer.settle() }
         try writer.commit(
-          objects, profile: profile?.data(), replacing: index, keepingSpare: recover)
-        return LibraryState(head: store.head(), objects: objects, profile: profile)
+          objects, profile: learned?.profile.data(), replacing: index, keepingSpare: recover)
+        return LibraryState(head: store.head(), objects: objects, learned: learned)
       }
     }
     return committed ?? unstored
@@ -67,44 +71,59 @@ struct LibraryLoader {
       let head = store.head()
       let index = try store.readIndex()
       do {
-        if let stored = try storedState(of: index, head: head) { return stored }
-        let profile = try await adapt(index.objects, progress: nil)
-        return LibraryState(head: head, objects: index.objects, profile: profile)
+        let stored = try storedState(of: index, head: head)
+        if let stored, !couldFind(stored) { return stored }
+        let learned = try await learn(index.objects, before: stored?.learned, progress: nil)
+        return LibraryState(head: head, objects: index.objects, learned: learned)
       } catch EdgeCaseError.damagedFile where store.head() != head {
         continue  // A later commit has removed a photo.
       }
     }
   }
 
-  func adapt(_ objects: LibraryIndex.Objects, progress: AdaptationProgress.Handler?) async throws
-    -> Profile?
-  {
-    var context: [String: [Photo]] = [:]
-    for (label, files) in objects.visible {
-      context[label] = files.map { file in Photo { [store] _ in try store.photo(file, of: label) } }
+  /// The profile of `objects`, which finds if the bundle can. Nil if there are no photos.
+  func learn(
+    _ objects: LibraryIndex.Objects, before: Learned?, progress: AdaptationProgress.Handler?
+  ) async throws -> Learned? {
+    let context = try store.context(of: objects)
+    var learned: Learned?
+    if !context.isEmpty {
+      try Context.checkCount(context.count)
+      let settings = AdaptationSettings(forLibraryOn: bundle.manifest)
+      let profile = try await Learner(bundle: bundle, settings: settings)
+        .learn(context, before: before, progress: progress)
+      learned = Learned(context: context, profile: profile)
     }
-    let profile = context.isEmpty ? nil : try await bundle.adapt(context, progress: progress)
     try Task.checkCancellation()
-    return profile
+    return learned
   }
 
   /// Nil if the profile cannot be used. The photos are the source, so nothing is lost with it.
-  private func storedState(of index: LibraryIndex, head: Data?) throws -> LibraryState? {
+  func storedState(of index: LibraryIndex, head: Data?) throws -> LibraryState? {
     if index.objects.visible.isEmpty {
-      return LibraryState(head: head, objects: index.objects, profile: nil)
+      return LibraryState(head: head, objects: index.objects, learned: nil)
     }
     guard let file = index.profileFile else { return nil }
     do {
       return try store.read(file, limit: Limits.profileBytes) { data in
         let profile = try ProfileFile.decode(
           data, for: bundle.manifest, source: store.url(file).path)
-        guard file.hasPrefix(Sha256.of(data)) else { return nil }
-        return LibraryState(
-          head: head, objects: index.objects, profile: Profile(profile, bundle: bundle))
+        let context = try store.context(of: index.objects)
+        let (labels, classes) = try Context.indexed(context.map(\.label))
+        guard file.hasPrefix(Sha256.of(data)), labels == profile.classifier.labels,
+          classes == profile.classifier.examples.classes
+        else { return nil }
+        let learned = Learned(context: context, profile: Profile(profile, bundle: bundle))
+        return LibraryState(head: head, objects: index.objects, learned: learned)
       }
     } catch EdgeCaseError.modelMismatch, EdgeCaseError.damagedFile, EdgeCaseError.storageError {
       return nil
     }
+  }
+
+  /// Whether the bundle can find, and the profile was made with one that could not.
+  private func couldFind(_ state: LibraryState?) -> Bool {
+    bundle.manifest.canFind && state?.profile?.canFind == false
   }
 
   /// Nil if the folder is read-only or the disk is full.

@@ -10,10 +10,11 @@ struct LibraryStore {
   static let profileExtension = "profile"
 
   private static let pendingSuffix = ".pending"
-  private static let largestPhotoBytes = 4 << 20  // A square of the largest size, with room.
+  private static let largestPhotoBytes = 4 << 20  // Version 1's largest PPM, with room.
   private static let headBytes = 128
 
   let folder: URL
+  var photoFile = PhotoFile(codec: nil)
 
   static func isPhoto(_ name: String) -> Bool { isHashed(name, ["ppm", "jpg"]) }
 
@@ -91,20 +92,34 @@ struct LibraryStore {
     return nil
   }
 
-  /// A stored photo, or nil if it is missing or not as it was stored.
-  func wholePhoto(_ file: String) throws -> Pixels? {
-    try read(file, limit: Self.largestPhotoBytes) {
-      file.hasPrefix(Sha256.of($0)) ? try? Pixels(ppm: $0) : nil
-    }
+  /// A stored photo's bytes, or nil if it is missing or not as it was stored.
+  func wholePhoto(_ file: String) throws -> Data? {
+    try read(file, limit: Self.largestPhotoBytes) { file.hasPrefix(Sha256.of($0)) ? $0 : nil }
   }
 
-  func photo(_ file: String, of label: String) throws -> Pixels {
-    guard let pixels = try wholePhoto(file) else {
+  func photo(_ file: String, of label: String, shortSide: Int = PhotoFile.longestSide) throws
+    -> Pixels
+  {
+    guard let data = try wholePhoto(file) else {
       throw EdgeCaseError.damagedFile(
         "\(url(file).path), a photo of \(label.debugDescription), is missing or damaged. Restore "
           + "it, or open the library with `dropDamaged: true` to go on without it.")
     }
-    return pixels
+    return try photoFile.decode(data, of: url(file), shortSide: shortSide)
+  }
+
+  /// The photos that are not set aside. Each is checked when it is read, and only then.
+  func context(of objects: LibraryIndex.Objects) throws -> [LabelledPhoto] {
+    let shown = objects.visible
+    let classes = try Labels.inOrder(shown.keys).map { label in
+      shown[label, default: []].map { stored in
+        let photo = Photo { try self.photo(stored.file, of: label, shortSide: $0) }
+        var entry = LabelledPhoto(label: label, photo: photo.with(region: stored.box))
+        entry.name = stored.file
+        return entry
+      }
+    }
+    return Context.roundRobin(classes)
   }
 
   /// Whether the file under this very name has the hash that the name says.
@@ -117,7 +132,8 @@ struct LibraryStore {
     try objects.mapValues { photos in
       try photos.map { photo in
         guard photo.isSetAside || dropDamaged else { return photo }
-        return StoredPhoto(file: photo.file, isSetAside: try wholePhoto(photo.file) == nil)
+        return StoredPhoto(
+          file: photo.file, box: photo.box, isSetAside: try wholePhoto(photo.file) == nil)
       }
     }
   }

@@ -45,10 +45,10 @@ struct LibraryWriter {
   }
 
   /// Stores a photo for the next commit.
-  func put(_ photo: Square) throws -> StoredPhoto {
-    try lock.holding {
-      StoredPhoto(file: try put(photo.ppm, extension: "ppm") + ".ppm")
-    }
+  func put(_ photo: Photo) throws -> StoredPhoto {
+    let (data, suffix) = try store.photoFile.encode(photo)
+    let hash = try lock.holding { try put(data, extension: suffix) }
+    return StoredPhoto(file: "\(hash).\(suffix)", box: photo.region)
   }
 
   /// Makes these the library's objects and profile, in place of those of `old`.
@@ -74,7 +74,7 @@ struct LibraryWriter {
     }
   }
 
-  /// `commit` for an edit that only removes, which must succeed on a full disk.
+  /// `commit` for an edit that adds no photo, which must succeed on a full disk.
   func commitRemoval(_ objects: LibraryIndex.Objects, profile: Data?, replacing old: LibraryIndex)
     throws
   {

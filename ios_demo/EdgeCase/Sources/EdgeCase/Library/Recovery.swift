@@ -35,10 +35,11 @@ struct Recovery {
     if isIndexLost && spare == nil { names += names.compactMap(LibraryStore.name(ofPending:)) }
     let strays = try Set(names.filter(LibraryStore.isPhoto)).subtracting(index.files)
       .filter { try store.wholePhoto($0) != nil }
-    var found = spare?.objects.mapValues { $0.map(\.file).filter(strays.contains) } ?? [:]
-    found[Self.label, default: []] += strays.subtracting(spare?.files ?? []).sorted()
-    let entries = found.filter { !$0.value.isEmpty }.mapValues { $0.map { StoredPhoto(file: $0) } }
-    return index.objects.merging(entries, uniquingKeysWith: +)
+    var found = spare?.objects.mapValues { $0.filter { strays.contains($0.file) } } ?? [:]
+    found[Self.label, default: []] += strays.subtracting(spare?.files ?? []).sorted().map {
+      StoredPhoto(file: $0)
+    }
+    return index.objects.merging(found.filter { !$0.value.isEmpty }, uniquingKeysWith: +)
   }
 
   /// Moves a damaged index out of the way of the new one.

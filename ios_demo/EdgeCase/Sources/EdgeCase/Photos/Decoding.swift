@@ -4,8 +4,13 @@ enum Decoding {
   ///
   /// Powers of two are what a JPEG decoder gives for free, and what Python uses.
   static func longSide(width: Int, height: Int, keeping shortSide: Int) -> Int {
-    var factor = 1
-    while factor < 8, min(width, height) / (2 * factor) >= shortSide { factor *= 2 }
+    let factor = factor(shortSide: min(width, height), keeping: shortSide)
     return (max(width, height) + factor - 1) / factor
+  }
+
+  static func factor(shortSide: Int, keeping kept: Int) -> Int {
+    var factor = 1
+    while factor < 8, shortSide / (2 * factor) >= kept { factor *= 2 }
+    return factor
   }
 }

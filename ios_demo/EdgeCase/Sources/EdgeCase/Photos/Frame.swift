@@ -44,12 +44,16 @@ struct Frame {
     self[box.window(width: width, height: height)].squashed(side: side)
   }
 
-  /// An upright RGB copy with at most `most` pixels.
-  func reduced(to most: Int = keptPixels) throws -> Pixels {
-    let scale = min(1, (Double(most) / Double(width * height)).squareRoot())
+  /// An upright RGB copy with at most `keptPixels`.
+  func reduced() throws -> Pixels {
+    let scale = min(1, (Double(Self.keptPixels) / Double(width * height)).squareRoot())
     func scaled(_ side: Int) -> Int { max(1, Int(Double(side) * scale + 1e-6)) }
-    let (width, height) = (scaled(width), scaled(height))
-    return try Pixels(bytes: shrunk(width: width, height: height), width: width, height: height)
+    return try copy(width: scaled(width), height: scaled(height))
+  }
+
+  /// An upright RGB copy of that size.
+  func copy(width: Int, height: Int) throws -> Pixels {
+    try Pixels(bytes: shrunk(width: width, height: height), width: width, height: height)
   }
 
   func green(x: Int, y: Int) -> UInt8 { pixels.bytes[origin + y * down + x * across + 1] }

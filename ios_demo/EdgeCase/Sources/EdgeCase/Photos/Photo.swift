@@ -48,13 +48,6 @@ public struct Photo: Sendable {
     return try frame(shortSide: Int(shortSide.rounded(.up))).cropped(region, side: side)
   }
 
-  /// The same, but a centre square is not enlarged.
-  func square(atMost side: Int) throws -> Square {
-    guard region == nil else { return try square(side: side) }
-    let frame = try frame(shortSide: side)
-    return frame.centre(side: min(side, frame.width, frame.height))
-  }
-
   /// A copy that takes little memory: its square or, if `whole`, all of a smaller frame.
   func kept(side: Int, whole: Bool) throws -> Photo {
     guard whole else { return try square(side: side).photo() }

@@ -10,6 +10,10 @@ struct ProfileData {
   let classifier: Classifier
   /// What it finds with, if it can.
   var knowledge: Knowledge?
+  /// Of the photos, if the gammas came from a sample.
+  var notes: Notes?
+  /// The same of the crops in `knowledge`.
+  var cropNotes: Notes?
 }
 
 /// The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it.
@@ -34,6 +38,8 @@ enum ProfileFile {
       file.set("head_bias", head.biases.map { Float($0) }, shape: [classes])
     }
     if let knowledge = profile.knowledge { file.set(knowledge) }
+    file.set(profile.notes, group: "notes")
+    file.set(profile.cropNotes, group: "crop_notes")
     let data = try file.encoded(record: schema.encode(Header(of: profile)))
     return Schema.seal(data, covering: data)
   }
@@ -109,7 +115,9 @@ enum ProfileFile {
     return ProfileData(
       model: header.model, passes: header.passes, strength: header.strength,
       gammas: gammas, classifier: classifier,
-      knowledge: try file.knowledge(of: examples, manifest: manifest))
+      knowledge: try file.knowledge(of: examples, manifest: manifest),
+      notes: try file.notes(group: "notes", photos: photos),
+      cropNotes: try file.notes(group: "crop_notes", photos: photos))
   }
 
   private struct Header: Record, Encodable {
