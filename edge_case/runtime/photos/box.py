@@ -1,12 +1,17 @@
 """A rectangle in a photo."""
 
 import math
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from edge_case.runtime.errors import InvalidInput
 
 _MARGIN = 1.1
+_LEAST_SIDE = 1e-6
+"""A thinner box would cover none of any cell in float32."""
 
 
 class Box(NamedTuple):
@@ -20,11 +25,12 @@ class Box(NamedTuple):
     @classmethod
     def checked(cls, given: Any) -> Self:
         """A user's four numbers."""
-        values = list(given) if hasattr(given, "__len__") else []
-        if len(values) == 4 and all(isinstance(value, Real) for value in values):
-            box = cls(*map(float, values))
-            if 0 <= box.x0 < box.x1 <= 1 and 0 <= box.y0 < box.y1 <= 1:
-                return box
+        values = given.tolist() if isinstance(given, np.ndarray) else given
+        is_four = isinstance(values, Sequence) and len(values) == 4
+        if is_four and all(isinstance(value, Real) and 0 <= float(value) <= 1 for value in values):
+            x0, y0, x1, y1 = np.array(values, np.float32).tolist()  # As a profile stores them.
+            if min(x1 - x0, y1 - y0) >= _LEAST_SIDE:
+                return cls(*map(float, values))
         raise InvalidInput(
             "A box is (x0, y0, x1, y1), in fractions of the photo from 0 to 1 and not in pixels, "
             f"with x0 < x1 and y0 < y1. This is not one: {given!r}."

@@ -18,6 +18,7 @@ from edge_case.runtime.finding.knowledge import Knowledge
 from edge_case.runtime.heads import views
 from edge_case.runtime.heads.unknown import Boundary
 from edge_case.runtime.labels import in_order
+from edge_case.runtime.photos.box import Box
 from edge_case.runtime.profiles import knowledge_tensors, notes_tensors
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.storage import tensor_file
@@ -196,5 +197,7 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
     for name in shapes.keys() & {"views", knowledge_tensors.VIEWS}:
         if not views.fit_classes(tensors[name], tensors["classes"]):
             raise InvalidInput("Its photos' views do not match their classes.")
+    for box in tensors.get("find.boxes", ()):
+        Box.checked(box)
     if (tensors["radii"] <= 0).any():
         raise InvalidInput("Its radii are not all positive.")
