@@ -106,6 +106,22 @@ def profile(bundle, photos):
     return bundle.adapt(photos)
 
 
+@pytest.fixture(scope="session")
+def finding_profile(bundle, photos):
+    return bundle.adapt(photos, find=True)
+
+
+@pytest.fixture(scope="session")
+def small(small_path):
+    return edge_case.load(small_path, threads=1)
+
+
+@pytest.fixture(scope="session")
+def small_profile(small):
+    """It can find the generated things."""
+    return small.adapt(pictures.generate(4, 256), find=True)
+
+
 @pytest.fixture
 def photo_folder(photos, tmp_path):
     return write_classes(tmp_path / "photos", photos)

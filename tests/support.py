@@ -63,6 +63,13 @@ def examples_of(embeddings, classes):
     return Examples(embeddings, classes, means)
 
 
+def true_box(place, size):
+    """The box of a thing that `pictures.scene` drew at `place`."""
+    x, y, width = place
+    across, down = (0.45 * width * min(size) / side for side in size)
+    return edge_case.Box(x - across, y - down, x + across, y + down)
+
+
 def grainy(photo, grain, seed=0):
     noise = np.random.default_rng(seed).normal(0, grain, np.shape(photo))
     return Image.fromarray((np.asarray(photo) + noise).clip(0, 255).astype(np.uint8))

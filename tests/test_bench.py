@@ -43,7 +43,7 @@ def test_every_engine_that_runs_here_is_measured_in_its_own_process(bundle_path)
     for run in (executorch, onnx):
         assert [(one.photos, one.classes) for one in run.adaptation] == [(4, 2), (10, 2)]
         assert run.prediction.median_ms > 0
-        assert run.finding.found == 1
+        assert run.finding.tracker_ms > 0
         assert run.parity.passed
 
 
@@ -70,6 +70,11 @@ def test_finding_is_timed_if_the_bundle_can_find(bundle_path):
     for folder, can_find in ((bundle_path, True), (RELEASED / "bundle", False)):
         table = cli("bench", folder, "--engine", "onnx", "--photos", 2).stdout
         assert ("Find, median" in table, "Tracker, mean" in table) == (can_find, can_find)
+
+
+@pytest.mark.slow
+def test_finding_is_timed_on_a_frame_with_one_thing_in_view(small):
+    assert host._time_finding(small).found == 1
 
 
 def test_bad_photo_counts_are_refused(bundle_path):

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-import edge_case
-
 pytestmark = pytest.mark.slow
 
 SIDE = 224
@@ -54,11 +52,6 @@ def thing(number):
     for x, y in rng.integers(50, 110, (2 + number, 2)).tolist():
         draw.regular_polygon((x, y, 6 + 4 * (number % 3)), 3 + number % 4, fill=ink)
     return picture
-
-
-@pytest.fixture(scope="module")
-def small(small_path):
-    return edge_case.load(small_path, "onnx", threads=1)
 
 
 @pytest.fixture(scope="module")

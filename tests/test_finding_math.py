@@ -1,0 +1,177 @@
+"""Boxes, windows, cells and the detector, against plain forms of the same mathematics."""
+
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image
+
+from edge_case import Box, InvalidInput, Region
+from edge_case.runtime.finding import detector, matcher
+from edge_case.runtime.finding.cells import Cells, best_box
+from edge_case.runtime.heads.vectors import unit
+from edge_case.runtime.photos.frame import KEPT_PIXELS, cropped, reduced, squashed
+from edge_case.runtime.photos.photo import load_pixels
+from tests.support import STORED_AS, examples_of
+
+SPANS = st.lists(st.integers(0, 10_000), min_size=2, max_size=2, unique=True).map(sorted)
+BOXES = st.builds(lambda x, y: Box(x[0] / 1e4, y[0] / 1e4, x[1] / 1e4, y[1] / 1e4), SPANS, SPANS)
+SIDES = st.integers(1, 5000)
+
+
+def empty_cells(grid):
+    return Cells(grid, np.zeros((grid**2, 1), np.float32), np.ones(grid**2, np.float32))
+
+
+@given(st.integers(1, 7).flatmap(lambda n: arrays(np.int8, (n, n), elements=st.integers(-9, 9))))
+def test_best_box_has_the_largest_sum(gains):
+    spans = list(combinations(range(len(gains) + 1), 2))
+    x0, y0, x1, y1 = (round(edge * len(gains)) for edge in best_box(gains.astype(np.float32)))
+
+    assert x0 < x1
+    assert y0 < y1
+    assert gains[y0:y1, x0:x1].sum() == max(
+        gains[top:bottom, left:right].sum()
+        for (top, bottom), (left, right) in product(spans, spans)
+    )
+
+
+@given(BOXES, st.integers(1, 11))
+def test_coverage_adds_up_to_the_box(box, grid):
+    assert empty_cells(grid).coverage(box).mean() == pytest.approx(box.area, rel=0.01)
+
+
+def test_coverage_runs_row_by_row():
+    assert empty_cells(2).coverage(Box(0.25, 0, 1, 0.5)).tolist() == [0.5, 1, 0, 0]
+
+
+@pytest.mark.parametrize("grid", [1, 2, 11])
+def test_finer_heat_is_a_bilinear_resize(grid):
+    heat = np.random.default_rng(0).normal(size=(grid, grid)).astype(np.float32)
+    fine = empty_cells(grid).finer(heat.ravel())
+    resized = Image.fromarray(heat).resize(fine.shape, Image.Resampling.BILINEAR)
+    np.testing.assert_allclose(fine, resized, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("counts", "rooms", "width"), list(product([[1], [3, 1, 6]], [0, 5], [4, 40]))
+)
+def test_detector_equals_its_dense_form(counts, rooms, width):
+    rng, classes = np.random.default_rng(0), np.repeat(range(len(counts)), counts)
+    things, around, walls = (
+        rng.normal(size=(rows, width)).astype(np.float32) for rows in (*[sum(counts)] * 2, rooms)
+    )
+    prototypes = examples_of(things, classes)
+
+    fitted = detector.Detector.fit(prototypes, around, walls)
+
+    def scatter(rows):
+        return (rows - origin).T @ (rows - origin) / max(len(rows), 1)
+
+    origin = examples_of(around, classes).means.mean(0, np.float64)
+    if rooms:
+        origin += detector._ROOMS_WEIGHT * (walls.mean(0) - origin)
+    covariance = detector._RIDGE / width * np.eye(width) + detector._ROOMS_WEIGHT * scatter(walls)
+    for k in range(len(counts)):
+        own = scatter(around[classes == k]) + detector._OBJECTS_WEIGHT * scatter(
+            things[classes == k]
+        )
+        covariance += own / len(counts)
+    offsets = prototypes.means - origin
+    weight = offsets @ np.linalg.inv(covariance)
+    reach = np.diag(weight @ offsets.T)
+    heats = weight @ (things - origin).T / np.sqrt(reach * reach.mean())[:, None]
+    np.testing.assert_allclose(fitted.heats(things), heats, atol=1e-4)
+
+
+def test_likeness_mixes_the_nearest_view_and_the_centre_of_each_class():
+    rng, classes = np.random.default_rng(0), np.array([2, 0, 1, 0, 2, 2])
+    views, query = unit(rng.normal(size=(6, 8))), rng.normal(size=8).astype(np.float32)
+
+    likenesses = matcher.Matcher.fit(examples_of(3 * views, classes)).likenesses(query)
+
+    for k, likeness in enumerate(likenesses):
+        own, share = views[classes == k], matcher._NEAREST_SHARE
+        nearest, central = (own @ unit(query)).max(), unit(own.mean(0)) @ unit(query)
+        assert likeness == pytest.approx(share * nearest + (1 - share) * central, abs=1e-5)
+
+
+def test_overlap():
+    box = Box(0, 0, 0.5, 0.5)
+    others = (box, Box(0.25, 0, 0.75, 0.5), Box(0.5, 0, 1, 1), Box(0.6, 0.6, 1, 1))
+    assert [box.overlap(other) for other in others] == pytest.approx([1, 1 / 3, 0, 0])
+
+
+@given(BOXES, SIDES, SIDES)
+def test_window_holds_the_box_and_lies_in_the_photo(box, width, height):
+    left, top, right, bottom = box.window(width, height)
+    for start, end, low, high, side in (
+        (left, right, box.x0, box.x1, width),
+        (top, bottom, box.y0, box.y1, height),
+    ):
+        assert 0 <= start < end <= side
+        assert start - 1 <= low * side
+        assert high * side <= end + 1
+
+
+def test_window_of_a_long_box_is_halfway_to_a_square():
+    left, top, right, bottom = Box(0.3, 0.45, 0.7, 0.55).window(1000, 1000)
+    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((500, 500), abs=1)
+    assert (right - left) / (bottom - top) == pytest.approx(2, rel=0.01)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1, 900), (2000, 100), (641, 480), (20_000, 20)])
+def test_any_frame_gives_its_squares_and_a_bounded_copy(size):
+    frame = Image.new("RGB", size, (10, 120, 250))
+    boxes = (Box(0, 0, 1, 1), Box(0.99999, 0.99999, 1, 1))
+    for square in (squashed(frame, 32), *(cropped(frame, box, 32) for box in boxes)):
+        np.testing.assert_array_equal(square, np.broadcast_to((10, 120, 250), (32, 32, 3)))
+    small = reduced(frame)
+    assert 0.95 * min(KEPT_PIXELS, size[0] * size[1]) <= small.width * small.height <= KEPT_PIXELS
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        (10, 20, 200, 300),
+        (0.5, 0, 0.5, 1),
+        (0.6, 0, 0.4, 1),
+        (-0.1, 0, 1, 1),
+        (0, 0, 1, float("nan")),
+        (0.5, 0.5, 0.5 + 1e-9, 0.6),
+        (0, 0, 1e-200, 1e-200),
+        (0, 0, 1),
+        ("0", "0", "1", "1"),
+        {0, 0.25, 0.5, 1},
+        np.array(0.5),
+        np.array([[0, 0], [1, 1]]),
+        None,
+    ],
+    ids=repr,
+)
+def test_bad_box_is_refused(box):
+    with pytest.raises(InvalidInput, match="in fractions of the photo"):
+        Region("photo.jpg", box)
+
+
+def test_region_takes_any_four_numbers_and_no_other_region():
+    region = Region("photo.jpg", np.array([0, 0.25, 0.5, 1], np.float32))
+    assert region.box == Region("photo.jpg", [0, 0.25, 0.5, 1]).box == Box(0, 0.25, 0.5, 1)
+    with pytest.raises(InvalidInput, match="not another Region"):
+        Region(region, region.box)
+
+
+@pytest.mark.parametrize("orientation", STORED_AS)
+def test_region_is_of_the_upright_photo(orientation, tmp_path):
+    upright = Image.new("RGB", (300, 200))
+    upright.paste("red", (0, 0, 100, 100))
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    upright.transpose(STORED_AS[orientation]).save(tmp_path / "p.png", exif=exif)
+
+    pixels = load_pixels(Region(tmp_path / "p.png", (0.05, 0.1, 0.25, 0.4)), 32)
+
+    assert (pixels == (255, 0, 0)).all()
