@@ -16,8 +16,9 @@ demo: $(INSTALLED)
 	rm -rf $(DEMO)
 	$(BIN)/edge-case export small --out $(DEMO)/bundle
 	$(BIN)/edge-case samples $(DEMO)/pictures
-	$(BIN)/edge-case adapt $(DEMO)/bundle $(DEMO)/pictures/teach --out $(DEMO)/me.profile
+	$(BIN)/edge-case adapt $(DEMO)/bundle $(DEMO)/pictures/teach --find --out $(DEMO)/me.profile
 	$(BIN)/edge-case predict $(DEMO)/bundle $(DEMO)/me.profile $(DEMO)/pictures/ask
+	$(BIN)/edge-case find $(DEMO)/bundle $(DEMO)/me.profile $(DEMO)/pictures/find --draw $(DEMO)/found
 
 test: $(INSTALLED)
 	$(BIN)/pytest

@@ -42,6 +42,13 @@ def test_usage_examples(workspace):
     assert (workspace / "my-things/library.json").exists()
 
 
+def test_finding_examples(workspace):
+    for line in "".join(blocks("docs/finding.md", "sh")).splitlines():
+        cli(*line.split()[1:], *(() if "samples" in line else ("--engine", "onnx")))
+    exec("".join(blocks("docs/finding.md", "python")), {})
+    assert (workspace / "found/desk.jpg").exists()
+
+
 @pytest.mark.parametrize("page", tables.PAGES, ids=lambda page: page.name)
 def test_links_and_tables_are_current(page):
     text = page.read_text()

@@ -35,11 +35,17 @@ COMMANDS = [
     "embed bundle --android ODD",
     "embed bundle --ios ODD",
     "eval bundle ODD --engine onnx",
+    "eval bundle photos --find --boxes ODD --engine onnx",
     "export ODD --out out",
     "export --out out --recipe ODD",
+    "find bundle ODD photos --engine onnx",
+    "find bundle profile photos --draw ODD --engine onnx",
     "inspect ODD",
     "inspect bundle ODD",
     "inspect bundle profile --plot ODD/plot.png",
+    "library bundle ODD list --engine onnx",
+    "library bundle ODD add a photos --engine onnx",
+    "library bundle things add a ODD --engine onnx",
     "predict bundle ODD photos --engine onnx",
     "samples ODD",
     "train ODD --val photos --out out",
@@ -48,11 +54,11 @@ COMMANDS = [
 
 
 @pytest.fixture
-def _workplace(bundle_path, profile, photo_folder, tmp_path, monkeypatch):
+def _workplace(bundle_path, finding_profile, photo_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("bundle").symlink_to(bundle_path)
     Path("loop").symlink_to("loop")
-    profile.save("profile")
+    finding_profile.save("profile")
 
 
 @pytest.mark.usefixtures("_workplace")

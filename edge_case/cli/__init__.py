@@ -7,7 +7,19 @@ from typing import Annotated, NoReturn
 import typer
 
 from edge_case import EdgeCaseError, __version__
-from edge_case.cli import adapt, bench, embed, eval, export, inspect, predict, samples, train
+from edge_case.cli import (
+    adapt,
+    bench,
+    embed,
+    eval,
+    export,
+    find,
+    inspect,
+    library,
+    predict,
+    samples,
+    train,
+)
 from edge_case.cli.terminal import print_error, print_line, standard_streams
 
 app = typer.Typer(
@@ -20,6 +32,8 @@ app.command()(export.export)
 app.command()(embed.embed)
 app.command()(adapt.adapt)
 app.command()(predict.predict)
+app.command()(find.find)
+app.add_typer(library.app, name="library")
 app.command()(inspect.inspect)
 app.command()(train.train)
 app.command("eval")(eval.eval_)

@@ -15,6 +15,9 @@ def adapt(
     bundle: options.BundleFolder,
     photos: Annotated[Path, Argument(help="A folder with a folder of photos for each class.")],
     out: Annotated[Path, Option(help="The profile's file. An earlier profile is replaced.")],
+    find: Annotated[
+        bool, Option("--find", help="Also learn to find the things anywhere in a frame.")
+    ] = False,
     engine: options.Engine = None,
     precision: options.Precision = None,
     head: options.Head = None,
@@ -29,7 +32,7 @@ def adapt(
         loaded = edge_case.load(bundle, engine, threads, precision)
         start = time.perf_counter()
         profile = loaded.adapt(
-            photos, passes=passes, head=head, strength=strength, progress=progress
+            photos, passes=passes, head=head, strength=strength, find=find, progress=progress
         )
         seconds = time.perf_counter() - start
     profile.save(out)
@@ -40,6 +43,7 @@ def adapt(
                 "profile": str(out),
                 "engine": loaded.engine,
                 "head": profile.head,
+                "can_find": profile.can_find,
                 "photos": counts,
                 "seconds": round(seconds, 3),
             }

@@ -6,14 +6,19 @@ from typing import Annotated, Any
 import numpy as np
 from typer import Argument, Option
 
+import edge_case
 from edge_case.cli import options, terminal
+from edge_case.cli.sheet import save_sheet
+from edge_case.cli.taught import naming_the_remedy, open_library, profile_of
 from edge_case.evaluation.precision import AccuracyChange
 from edge_case.runtime.bundles.format import Format, present_in
 from edge_case.runtime.bundles.manifest import Manifest, read_manifest
 from edge_case.runtime.bundles.signature import CellSizes, Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import InvalidInput
+from edge_case.runtime.photos import folders
 from edge_case.runtime.profiles import profile_file
+from edge_case.runtime.profiles.profile import data_of
 from edge_case.runtime.profiles.profile_file import ProfileData
 
 _QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
@@ -21,13 +26,23 @@ _QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
 
 def inspect(
     bundle: options.BundleFolder,
-    profile: Annotated[Path | None, Argument(help="A profile that this model made.")] = None,
+    taught: Annotated[
+        Path | None,
+        Argument(metavar="[PROFILE_OR_LIBRARY]", help="A profile's file, or a library's folder."),
+    ] = None,
     plot: Annotated[
         Path | None, Option(help="Plot the profile's gammas by depth to a .png, .svg or .pdf.")
     ] = None,
+    sheet: Annotated[
+        Path | None, Option(help="Draw the library's photos, with their boxes, to a .png.")
+    ] = None,
+    engine: options.Engine = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Check a bundle's files and describe it, and a profile of it. No engine is loaded."""
+    """Check a bundle's files and describe it, and a profile or a library.
+
+    An engine is loaded only for a library.
+    """
     manifest = read_manifest(bundle)
     present = present_in(bundle, manifest.formats)
     for held in present:
@@ -37,10 +52,16 @@ def inspect(
         file.verify(bundle)
     if manifest.reference.is_in(bundle):
         manifest.reference.verify(bundle)
-    data = None if profile is None else profile_file.read(profile, manifest)
+    data: ProfileData | None
+    if taught is not None and folders.is_folder(taught):
+        data = _library_data(edge_case.load(bundle, engine), taught, sheet)
+    else:
+        data = None if taught is None else profile_file.read(taught, manifest)
+        if sheet is not None:
+            raise InvalidInput("--sheet draws photos, so it needs a library. A profile has none.")
     if plot is not None:
         if data is None:
-            raise InvalidInput("--plot shows a profile's gammas, so it needs a PROFILE.")
+            raise InvalidInput("--plot shows a profile's gammas, so it needs a profile or library.")
         options.require_extra("Plotting", "plot")
         from edge_case.cli.plots import plot_gammas
 
@@ -58,6 +79,15 @@ def inspect(
     print_bundle(manifest, bundle)
     if summary is not None:
         _print_profile(summary)
+
+
+def _library_data(bundle: edge_case.Bundle, folder: Path, sheet: Path | None) -> ProfileData:
+    with terminal.progress_bar() as progress, naming_the_remedy():
+        library = open_library(bundle, folder, progress)
+        profile = profile_of(library, folder)
+        if sheet is not None:
+            save_sheet(library, sheet)
+    return data_of(profile)
 
 
 def print_bundle(manifest: Manifest, folder: Path) -> None:
@@ -156,6 +186,7 @@ def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
         "head": classifier.head_name,
         "passes": data.passes,
         "strength": data.strength,
+        "can_find": data.knowledge is not None,
         "classes": [
             {"label": label, "photos": count, "radius": radius}
             for label, count, radius in zip(classifier.labels, counts, radii, strict=True)
@@ -170,11 +201,17 @@ def _summary(manifest: Manifest, data: ProfileData) -> dict[str, Any]:
 def _print_profile(summary: dict[str, Any]) -> None:
     terminal.print_line()
     source = terminal.passes(summary["passes"])
-    terminal.print_line(f"Profile: {summary['head']}, {source}, strength {summary['strength']:g}")
+    finds = "can find" if summary["can_find"] else "cannot find"
+    terminal.print_line(
+        f"Profile: {summary['head']}, {source}, strength {summary['strength']:g}, {finds}"
+    )
     terminal.print_line()
     terminal.print_table(
-        ("Label", "Photos", "Radius"),
-        ((row["label"], row["photos"], f"{row['radius']:.2f}") for row in summary["classes"]),
+        ("No.", "Label", "Photos", "Radius"),
+        (
+            (number, row["label"], row["photos"], f"{row['radius']:.2f}")
+            for number, row in enumerate(summary["classes"], start=1)
+        ),
     )
     terminal.print_line()
     terminal.print_table(

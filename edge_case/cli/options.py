@@ -13,6 +13,13 @@ BundleFolder = Annotated[Path, Argument(metavar="BUNDLE", help="A folder that `e
 Data = Annotated[
     Path, Argument(help="A folder of class folders, or a folder with one of those for each domain.")
 ]
+Taught = Annotated[
+    Path,
+    Argument(metavar="PROFILE_OR_LIBRARY", help="A profile's file, or a library's folder."),
+]
+Images = Annotated[
+    list[Path], Argument(metavar="IMAGE...", readable=False, help="Photos, or folders of them.")
+]
 Engine = Annotated[
     str | None,
     Option(help="executorch, onnx or coreml. By default the first that can run the bundle here."),

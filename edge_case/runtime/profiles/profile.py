@@ -97,6 +97,11 @@ class Profile:
         return f"Profile(labels={self.labels!r}, head={self.head!r})"
 
 
+def data_of(profile: Profile) -> ProfileData:
+    """What `profile` holds, for the commands that describe it."""
+    return profile._data
+
+
 def check_replaceable(path: Path) -> None:
     """Refuse a path where something other than an earlier profile stands."""
     atomic.check_replaceable(path, "profile", profile_file.is_profile)
