@@ -22,8 +22,12 @@ from edge_case.runtime.progress import Progress
 
 CHECK_AFTER = 0.15
 """The gammas are checked against a new sample's once this share of the context has changed."""
-TOLERANCE = 0.1
-"""They fit while they differ from those by at most this share of those gammas' distance from 1."""
+TOLERANCE = 0.3
+"""They fit if they differ from the new ones by at most this share of those ones' distance from 1.
+
+On the validation split, two samples of one domain differ by up to 0.2, and photos from drawings by
+0.7 or more.
+"""
 
 
 class Notes(NamedTuple):

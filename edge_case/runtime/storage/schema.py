@@ -23,7 +23,7 @@ Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 UNSEALED = "0" * 64
 """What stands in place of a file's checksum while the checksum is computed."""
 
-_STRING_OR_WHITESPACE = re.compile(rb'("(?:[^"\\]++|\\.)*+")|[ \t\r\n]+')
+_STRING_OR_NOT_WHITESPACE = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[^ \t\r\n"]+|"')
 
 
 class Record(BaseModel):
@@ -120,7 +120,7 @@ def without_whitespace(data: bytes, version: int) -> bytes:
     """What the checksum of a JSON file covers. Version 1 leaves out the spaces in strings too."""
     if version == 1:
         return data.translate(None, b" \t\r\n")
-    return _STRING_OR_WHITESPACE.sub(rb"\1", data)
+    return b"".join(_STRING_OR_NOT_WHITESPACE.findall(data))
 
 
 def seal(data: bytes, covered: bytes | None = None) -> bytes:

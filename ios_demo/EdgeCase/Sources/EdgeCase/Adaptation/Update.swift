@@ -15,7 +15,7 @@ struct Earlier {
   /// The gammas are checked against a new sample's once this share of the context has changed.
   private static let checkAfter = 0.15
   /// They fit while they differ from those by at most this share of those gammas' distance from 1.
-  private static let tolerance = 0.1
+  private static let tolerance = 0.3
 
   let context: [LabelledPhoto]
   let gammas: [Float]
