@@ -1,0 +1,196 @@
+"""Clips, advice and ignoring: python -m benchmarks.lessons MODEL THINGS DATA"""
+
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import typer
+from PIL import Image
+
+import edge_case
+from benchmarks import spoiling, things
+from benchmarks.files import RESULTS, bundle_of, save
+from benchmarks.remembering import Remembering
+from benchmarks.things import Rng, shuffled
+from edge_case import AdviceCode, Lesson, Library
+from edge_case.evaluation.estimates import Estimate
+from edge_case.runtime.heads.examples import spaced
+from edge_case.runtime.library.advice import fault_of
+from edge_case.runtime.library.intake import Intake
+from edge_case.runtime.photos import folders
+from edge_case.runtime.photos.photo import Photo, load_frame
+from edge_case.runtime.storage.schema import Record
+from edge_case.training.scenes import Thing, laid
+
+Outcomes: TypeAlias = Iterator[tuple[str, float]]
+"""A figure's name, and one trial's result."""
+Teaching: TypeAlias = Mapping[str, Sequence[Photo]]
+
+_CLIP_EPISODES, _IGNORE_EPISODES = 2, 4
+
+
+class Results(Record):
+    """Each figure, and the number of trials behind it."""
+
+    figures: dict[str, Estimate]
+    trials: dict[str, int]
+    most_kept: int
+
+
+def result_path(name: str, split: str = "test") -> Path:
+    """Where the result of one model is kept."""
+    return RESULTS / f"lessons/{name}.{split}.json"
+
+
+def clips(
+    bundle: edge_case.Bundle, source: str, objects: list[list[Image.Image]], rng: Rng
+) -> Outcomes:
+    """A clip shows every other view of an object, and the rest are asked."""
+    chosen: dict[str, list[Photo]] = {}
+    even: dict[str, list[Photo]] = {}
+    for number, views in enumerate(objects):
+        frames, label = list(spoiling.clip(views[::2], 300, rng)), str(number)
+        chosen[label], even[label] = list(Intake(label, iter(frames))), [*spaced(frames, 5)]
+        yield "kept", len(chosen[label])
+    for name, teaching in (("chosen", chosen), ("even", even)):
+        profile = bundle.adapt(teaching)
+        for number, views in enumerate(objects):
+            answers = [profile.predict(view).known_label for view in spaced(views[1::2], 5)]
+            yield f"clips/{source}/{name}", answers.count(str(number)) / len(answers)
+
+
+def advice(new: Callable[[], Library], size: int, folder: Path, split: str, rng: Rng) -> Outcomes:
+    """Lessons of four photos. The lessons of one kind make one library."""
+    owned = {
+        k: shuffled(v, rng) for k, v in folders.read_classes(folder / split / "belongings").items()
+    }
+    alike = folders.read_classes(folder / split / "lookalikes")
+    cloth, cutouts = things.woven(rng), things.cutouts(folder, split)[:12]
+
+    def on_cloth(low: float, high: float) -> Teaching:
+        return {
+            f"thing {number}": [
+                laid(one, cloth(), rng.uniform(low, high), 0.03, rng) for _ in range(4)
+            ]
+            for number, one in enumerate(cutouts)
+        }
+
+    def strangers(label: str) -> list[Path]:
+        return [owned[other][0] for other in shuffled(list(owned), rng) if other != label]
+
+    def given(name: str, code: AdviceCode, teaching: Teaching) -> Outcomes:
+        for lesson in _taught(new(), teaching).values():
+            yield f"spoiled/{name}", any(one.code is code for one in lesson.advice)
+
+    library = new()
+    good = _taught(library, {label: photos[:4] for label, photos in owned.items()})
+    office = _taught(new(), {label: _by("webcam", alike[label], rng)[:4] for label in alike})
+    for label, lesson in (good | office | _taught(new(), on_cloth(0.3, 0.6))).items():
+        # It is right to name another object of the same kind.
+        codes = {one.code for one in lesson.advice if _kind(one.label) != _kind(label)}
+        yield from ((f"good/{code}", code in codes) for code in AdviceCode)
+    for label, lesson in office.items():
+        yield "spoiled/confusable", any(_kind(one.label) == _kind(label) for one in lesson.advice)
+    again = {f"{label}+": photos[4:8] for label, photos in owned.items() if len(photos) > 6}
+    for label, lesson in _taught(library, again).items():
+        expected = edge_case.Advice(AdviceCode.ALREADY_TAUGHT, label=label[:-1])
+        yield "spoiled/already_taught", expected in lesson.advice
+    odd = {label: [*photos[:3], strangers(label)[0]] for label, photos in owned.items()}
+    for lesson in _taught(new(), odd).values():
+        found = (3 in one.photos for one in lesson.advice if one.code is AdviceCode.UNLIKE_OTHERS)
+        yield "spoiled/unlike_others", any(found)
+    mixed = {label: strangers(label)[:4] for label in owned}
+    yield from given("no_common_object", AdviceCode.NO_COMMON_OBJECT, mixed)
+    frames = {label: load_frame(photos[0], 384) for label, photos in owned.items()}
+    still = {label: [spoiling.held(one, rng) for _ in range(3)] for label, one in frames.items()}
+    yield from given("same_view", AdviceCode.SAME_VIEW, still)
+    yield from given("far", AdviceCode.TOO_SMALL, on_cloth(0.08, 0.14))
+    for code, spoil in spoiling.SPOILERS.items():
+        for photo in (photo for photos in owned.values() for photo in photos[:3]):
+            yield (
+                f"spoiled/{code}",
+                fault_of(spoil(load_frame(photo, 384), rng), None, size) is code,
+            )
+
+
+def ignoring(library: Library, folder: Path, split: str, rng: Rng) -> Outcomes:
+    """One object of each kind is taught and another is ignored. Both cameras ask."""
+    classes = folders.read_classes(folder / split / "lookalikes")
+    kinds: dict[str | None, list[str]] = {}
+    for label in shuffled(list(classes), rng):
+        kinds.setdefault(_kind(label), []).append(label)
+    webcam = {label: _by("webcam", photos, rng) for label, photos in classes.items()}
+    asked = {label: webcam[label][5:7] + _by("dslr", classes[label], rng)[:3] for label in classes}
+    pairs = [labels[:2] for labels in kinds.values() if len(labels) > 1]
+    calls: dict[str, Callable[[Path], list[str | None]]] = {
+        "predict": lambda photo: [library.predict(photo).known_label],
+        "find": lambda photo: [found.label for found in library.find(photo)],
+    }
+
+    def ask(when: str) -> Outcomes:
+        for name, call in calls.items():
+            for mine, other in pairs:
+                yield from ((f"{name}/taught/{when}", mine in call(p)) for p in asked[mine])
+                yield from ((f"{name}/refused/{when}", mine not in call(p)) for p in asked[other])
+
+    _taught(library, {mine: webcam[mine][:5] for mine, _ in pairs})
+    yield from ask("before")
+    library.ignore([photo for _, other in pairs for photo in webcam[other][:3]])
+    yield from ask("after")
+
+
+def measure(bundle: edge_case.Bundle, folder: Path, data: Path, split: str) -> Results:
+    """`coil100` is for reporting only, so `val` has no clips of it."""
+    bundle.graphs.engine = Remembering(bundle.graphs.engine)
+    rng, trials = np.random.default_rng(0), dict[str, list[float]]()
+    coil = list(folders.read_classes(data / "test-unseen/coil100").values())
+
+    def turned(thing: Thing) -> list[Image.Image]:
+        return [laid(Thing([view]), cloth(), 0.7, 0.02, rng).reduce(2) for view in thing.views]
+
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def new() -> Library:
+            return Library(tempfile.mkdtemp(dir=scratch), bundle)
+
+        parts = [advice(new, bundle.graphs.image_size, folder, split, rng)]
+        parts += [ignoring(new(), folder, split, rng) for _ in range(_IGNORE_EPISODES)]
+        for _ in range(_CLIP_EPISODES):
+            cloth, drawn = things.woven(rng), shuffled(things.cutouts(folder, split), rng)[:10]
+            parts.append(clips(bundle, "cut-outs", list(map(turned, drawn)), rng))
+            if split == "test":
+                views = [[load_frame(p, 128) for p in one] for one in shuffled(coil, rng)[:10]]
+                parts.append(clips(bundle, "coil100", views, rng))
+        for name, outcome in (pair for part in parts for pair in part):
+            trials.setdefault(name, []).append(float(outcome))
+    most_kept = int(max(trials.pop("kept")))
+    return Results(
+        figures={name: Estimate.of(outcomes) for name, outcomes in trials.items()},
+        trials={name: len(outcomes) for name, outcomes in trials.items()},
+        most_kept=most_kept,
+    )
+
+
+def _taught(library: Library, teaching: Teaching) -> dict[str, Lesson]:
+    with library.edit():
+        return {label: library.add(label, photos) for label, photos in teaching.items()}
+
+
+def _by(camera: str, photos: list[Path], rng: Rng) -> list[Path]:
+    return shuffled([photo for photo in photos if photo.parent.name == camera], rng)
+
+
+def _kind(label: str | None) -> str | None:
+    return label.rstrip("_0123456789") if label and "_" in label else label
+
+
+def main(name: str, folder: Path, data: Path, split: str = "test") -> None:
+    """A built-in model, with its defaults."""
+    results = measure(edge_case.load(bundle_of(name), "onnx", 1), folder, data, split)
+    save(result_path(name, split), results)
+
+
+if __name__ == "__main__":
+    typer.run(main)
