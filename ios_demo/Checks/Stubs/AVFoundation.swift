@@ -65,3 +65,37 @@ open class AVCaptureVideoPreviewLayer: CALayer {
   open var session: AVCaptureSession?
   open var videoGravity = AVLayerVideoGravity.resizeAspectFill
 }
+
+public struct AVAsyncProperty<Value> {}
+
+extension AVAsyncProperty where Value == CGAffineTransform {
+  public static var preferredTransform: Self { Self() }
+}
+
+open class AVAssetTrack: NSObject {
+  public func load<Value>(_ property: AVAsyncProperty<Value>) async throws -> Value { fatalError() }
+}
+
+open class AVAsset: NSObject {
+  open func loadTracks(withMediaType type: AVMediaType) async throws -> [AVAssetTrack] { [] }
+}
+
+open class AVURLAsset: AVAsset {
+  public init(url: URL) {}
+}
+
+open class AVAssetReaderTrackOutput: NSObject {
+  public init(track: AVAssetTrack, outputSettings: [String: Any]?) {}
+
+  open func copyNextSampleBuffer() -> CMSampleBuffer? { nil }
+}
+
+open class AVAssetReader: NSObject {
+  open var error: (any Error)? { nil }
+
+  public init(asset: AVAsset) throws {}
+
+  open func add(_ output: AVAssetReaderTrackOutput) {}
+  open func startReading() -> Bool { fatalError() }
+  open func cancelReading() {}
+}

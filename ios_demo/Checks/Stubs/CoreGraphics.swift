@@ -3,6 +3,13 @@
 public enum CGColorRenderingIntent { case defaultIntent }
 public enum CGImageAlphaInfo: UInt32 { case none, last, noneSkipLast }
 
+public struct CGAffineTransform: Sendable {
+  public let a: CGFloat
+  public let b: CGFloat
+  public let c: CGFloat
+  public let d: CGFloat
+}
+
 public struct CGBitmapInfo {
   public init(rawValue: UInt32) {}
 }

@@ -34,3 +34,5 @@ public func CVPixelBufferLockBaseAddress(_ buffer: CVPixelBuffer, _ flags: CVPix
 public func CVPixelBufferUnlockBaseAddress(_ buffer: CVPixelBuffer, _ flags: CVPixelBufferLockFlags)
   -> CVReturn
 { fatalError() }
+
+public let kCVPixelBufferPixelFormatTypeKey = ""

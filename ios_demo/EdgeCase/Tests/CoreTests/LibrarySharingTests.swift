@@ -19,7 +19,7 @@ final class LibrarySharingTests: XCTestCase {
     await assertThrows("CancellationError") { try await edits[3].value }
     assertEqual(try tryLock(taught.folder).answer, "busy", "A waiting task must not drop the lock.")
     lock.release()
-    for edit in edits.prefix(3) { try await edit.value }
+    for edit in edits.prefix(3) { _ = try await edit.value }
     assertEqual(await first.labels, ["a", "b", "c", "d", "e"])
   }
 

@@ -33,12 +33,14 @@ actor Finder {
   private let side: Int
   private let labels: [String]
   private let knowledge: Knowledge
+  private let ignored: [Vector]
   private var fitted: Matcher?
 
-  init(_ knowledge: Knowledge, labels: [String], sizes: CellSizes, bundle: ModelBundle) {
+  init(_ knowledge: Knowledge, labels: [String], ignored: [Vector], sizes: CellSizes, bundle: ModelBundle) {
     self.bundle = bundle
     self.labels = labels
     self.knowledge = knowledge
+    self.ignored = ignored
     side = sizes.frame
   }
 
@@ -59,8 +61,8 @@ actor Finder {
   /// How far what now lies in a thing's box is from that thing. It takes one forward.
   nonisolated func distance(of found: Found, in frame: Frame) async throws -> Double {
     guard let index = labels.firstIndex(of: found.label) else { return .infinity }
-    let matcher = try await matcher()
-    return matcher.distance(matcher.likenesses(try await embed(found.box, in: frame)), to: index)
+    let (matcher, embedding) = (try await matcher(), try await embed(found.box, in: frame))
+    return distance(embedding, matcher.likenesses(embedding), to: index, by: matcher)
   }
 
   private nonisolated func looks(at frame: Frame) async throws -> [Found] {
@@ -82,11 +84,12 @@ actor Finder {
       guard peaks[hottest].isFinite else { break }
       let box = cells.box(around: heats[hottest].times(free), edge: Self.edge)
       let inside: Vector = cells.coverage(box).map { $0 > Self.covered ? 1 : 0 }
-      let likenesses = matcher.likenesses(try await embed(box, in: frame))
+      let embedding = try await embed(box, in: frame)
+      let likenesses = matcher.likenesses(embedding)
       var claims = Self.peaks(heats, within: inside)
       claims.add(likenesses, times: Self.likenessWeight)
       let index = claims.argmax
-      let distance = matcher.distance(likenesses, to: index)
+      let distance = self.distance(embedding, likenesses, to: index, by: matcher)
       looks.append(Found(label: labels[index], distance: distance, box: box))
       // A thing that was refused here may yet be elsewhere, beside its look-alike.
       if distance <= 1 { further[index] = .infinity }
@@ -99,6 +102,14 @@ actor Finder {
   private nonisolated func embed(_ box: Box, in frame: Frame) async throws -> [Float] {
     let crop = frame.cropped(box, side: bundle.manifest.imageSize)
     return try await bundle.graphs.inference(image: crop.planes, gammas: knowledge.gammas)
+  }
+
+  /// An ignored thing is as far away as can be, so that a tracker lets go of it too.
+  private nonisolated func distance(
+    _ embedding: [Float], _ likenesses: Vector, to index: Int, by matcher: Matcher
+  ) -> Double {
+    let isIgnored = knowledge.crops.refuse(Vector(widening: embedding), as: index, ignored: ignored)
+    return matcher.distance(likeness: isIgnored ? -1 : likenesses[index], to: index)
   }
 
   private func matcher() throws -> Matcher {

@@ -40,8 +40,8 @@ struct Matcher {
   }
 
   /// In units of the class's radius.
-  func distance(_ likenesses: Vector, to index: Int) -> Double {
-    max(0, (1 - likenesses[index]) / radii[index])
+  func distance(likeness: Double, to index: Int) -> Double {
+    max(0, (1 - likeness) / radii[index])
   }
 
   /// The mean cosine distance from a view to the nearest other. A lone view's is 1.

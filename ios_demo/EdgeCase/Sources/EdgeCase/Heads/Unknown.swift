@@ -28,8 +28,8 @@ struct Boundary {
   }
 
   /// How far `query` is from a class, in units of its radius. 1 or less is known.
-  func distance(_ query: Vector, to index: Int, isBlank: Bool) -> Double {
-    (isBlank ? Rule.farthest : max(0, 1 - directions[index].dot(query.unit))) / radii[index]
+  func distance(_ query: Vector, to index: Int, isRefused: Bool) -> Double {
+    (isRefused ? Rule.farthest : max(0, 1 - directions[index].dot(query.unit))) / radii[index]
   }
 
   /// By ridge regression, what gives 1 for a class's views and 0 for all else.

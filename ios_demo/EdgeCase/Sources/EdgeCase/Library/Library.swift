@@ -65,6 +65,17 @@ public actor Library {
     try await undisturbed { try $0.objects.files(of: label).map { try store.photo($0, of: label) } }
   }
 
+  /// The stored frames of all that is ignored, in the order that they were added.
+  public nonisolated func ignored() async throws -> [Pixels] {
+    let label = LibraryIndex.ignored
+    return try await undisturbed { try $0.objects.shown(label).map { try store.photo($0.file, of: label) } }
+  }
+
+  /// How many frames ``ignored()`` has, without reading them.
+  public nonisolated var ignoredCount: Int {
+    get async { (try? await current().objects.shown(LibraryIndex.ignored).count) ?? 0 }
+  }
+
   /// Where the object is in each of `photos(of: label)`: as given, or else as learned. A library
   /// that cannot find learns none.
   public nonisolated func boxes(of label: String) async throws -> [Box?] {
@@ -94,10 +105,42 @@ public actor Library {
   ///
   /// Each photo is reduced and stored before the next is asked for. A lazy sequence may thus reuse
   /// one buffer, and takes the memory of one photo.
+  @discardableResult
   public nonisolated func add(
     _ label: String, photos: some Sequence<Photo>, progress: AdaptationProgress.Handler? = nil
+  ) async throws -> Lesson {
+    try await edit(progress: progress) { try $0.add(label, photos: photos) }[0]
+  }
+
+  /// The same from the views that a clip has chosen.
+  @discardableResult
+  public nonisolated func add(
+    _ label: String, clip: Clip, progress: AdaptationProgress.Handler? = nil
+  ) async throws -> Lesson {
+    try await edit(progress: progress) { try $0.add(label, clip: clip) }[0]
+  }
+
+  /// Refuses what these photos show from now on: "that is not one of mine".
+  @discardableResult
+  public nonisolated func ignore(
+    photos: some Sequence<Photo>, progress: AdaptationProgress.Handler? = nil
+  ) async throws -> Lesson {
+    try await edit(progress: progress) { try $0.ignore(photos: photos) }[0]
+  }
+
+  /// The same from the views that a clip has chosen.
+  @discardableResult
+  public nonisolated func ignore(clip: Clip, progress: AdaptationProgress.Handler? = nil)
+    async throws -> Lesson
+  {
+    try await edit(progress: progress) { try $0.ignore(clip: clip) }[0]
+  }
+
+  /// Deletes `ignored()[index]` or, without an index, all of them.
+  public nonisolated func removeIgnored(
+    at index: Int? = nil, progress: AdaptationProgress.Handler? = nil
   ) async throws {
-    try await edit(progress: progress) { try $0.add(label, photos: photos) }
+    try await edit(progress: progress) { try $0.removeIgnored(at: index) }
   }
 
   /// Forgets an object, and deletes its photos. This succeeds on a full disk.
@@ -122,15 +165,18 @@ public actor Library {
   }
 
   /// Makes several changes as one: all or none, with one adaptation.
+  ///
+  /// - Returns: The lesson of each `add` and `ignore`, in order.
+  @discardableResult
   public nonisolated func edit(
     progress: AdaptationProgress.Handler? = nil, _ changes: (inout Edit) throws -> Void
-  ) async throws {
+  ) async throws -> [Lesson] {
     let writer = try await LibraryWriter(store)
     defer { writer.finish() }
     let (old, seen) = (try writer.settle(), await seen)
     // Keep the edits of another process, or else what opening did and had no room to store.
     let before = store.head() == seen.head ? seen : try loader.storedState(of: old, head: nil)
-    var edit = Edit(before?.objects ?? old.objects, writer: writer)
+    var edit = Edit(before?.objects ?? old.objects, writer: writer, imageSize: imageSize)
     try changes(&edit)
     let objects: LibraryIndex.Objects
     let learned: Learned?
@@ -151,6 +197,8 @@ public actor Library {
       return store.head()
     }
     await serve(LibraryState(head: head, objects: objects, learned: learned))
+    let evidence = learned.map(Evidence.init)
+    return edit.reviews.map { $0.lesson(evidence) }
   }
 
   /// What `find` and a ``Tracker`` run until the next edit. Nil while the library is empty.

@@ -5,6 +5,9 @@ struct LibraryIndex {
   /// Each label's photos, in the order added.
   typealias Objects = [String: [StoredPhoto]]
 
+  /// Where `Objects` has the ignored photos, if any. No label is blank.
+  static let ignored = ""
+
   let objects: Objects
   /// The hash of the profile, if one could be stored.
   let profile: String?
@@ -30,15 +33,16 @@ struct StoredPhoto: Equatable {
 }
 
 extension LibraryIndex.Objects {
-  /// The photos that are not set aside, for each object that has any.
-  var visible: Self {
-    mapValues { $0.filter { !$0.isSetAside } }.filter { !$0.value.isEmpty }
-  }
+  /// Without the ignored photos.
+  var taught: Self { filter { $0.key != LibraryIndex.ignored } }
+
+  /// The photos of an object, or the ignored ones, that are not set aside.
+  func shown(_ label: String) -> [StoredPhoto] { self[label, default: []].filter { !$0.isSetAside } }
 
   /// The files of an object that must exist.
   func files(of label: String) throws -> [String] {
     try Labels.check(label)
-    let files = self[label, default: []].filter { !$0.isSetAside }.map(\.file)
+    let files = shown(label).map(\.file)
     guard !files.isEmpty else { throw Self.unknown(label) }
     return files
   }
@@ -53,10 +57,27 @@ extension LibraryIndex.Objects {
 
   /// Removes `files(of: label)[index]`, and with the last of those the object.
   mutating func removePhoto(of label: String, at index: Int) throws {
-    let count = try files(of: label).count
+    _ = try files(of: label)
+    try delete(index, of: label, called: label.debugDescription)
+  }
+
+  /// Removes `shown(ignored)[index]` or, without an index, all that is ignored.
+  mutating func removeIgnored(at index: Int?) throws {
+    guard let index else {
+      self[LibraryIndex.ignored] = nil
+      return
+    }
+    guard !shown(LibraryIndex.ignored).isEmpty else {
+      throw EdgeCaseError.invalidInput("The library ignores nothing.")
+    }
+    try delete(index, of: LibraryIndex.ignored, called: "What is ignored")
+  }
+
+  private mutating func delete(_ index: Int, of label: String, called name: String) throws {
+    let count = shown(label).count
     guard (0..<count).contains(index) else {
       throw EdgeCaseError.invalidInput(
-        "\(label.debugDescription) has photos 0 to \(count - 1), and no photo \(index).")
+        "\(name) has photos 0 to \(count - 1), and no photo \(index).")
     }
     var photos = self[label] ?? []
     photos.remove(at: photos.indices.filter { !photos[$0].isSetAside }[index])
@@ -75,7 +96,7 @@ extension LibraryIndex: Record, Encodable {
   }
 
   private enum CodingKeys: String, CodingKey {
-    case objects, profile
+    case objects, ignored, profile
     case version = "format_version"
   }
 
@@ -83,7 +104,9 @@ extension LibraryIndex: Record, Encodable {
     let keys = try decoder.container(keyedBy: CodingKeys.self)
     let listed = try keys.decode([Object].self, forKey: .objects)
     _ = try Labels.storedInOrder(listed.map(\.label))
-    objects = Dictionary(uniqueKeysWithValues: listed.map { ($0.label, $0.photos) })
+    let ignored = try keys.decodeIfPresent([StoredPhoto].self, forKey: .ignored) ?? []
+    let all = listed.map { ($0.label, $0.photos) } + (ignored.isEmpty ? [] : [(Self.ignored, ignored)])
+    objects = Dictionary(uniqueKeysWithValues: all)
     profile = try keys.decodeIfPresent(String.self, forKey: .profile)
     version = try keys.decode(Int.self, forKey: .version)
   }
@@ -97,11 +120,12 @@ extension LibraryIndex: Record, Encodable {
   }
 
   func encode(to encoder: any Encoder) throws {
-    let listed = try Labels.inOrder(objects.keys).map {
+    let listed = try Labels.inOrder(objects.taught.keys).map {
       Object(label: $0, photos: objects[$0] ?? [])
     }
     var keys = encoder.container(keyedBy: CodingKeys.self)
     try keys.encode(listed, forKey: .objects)
+    try keys.encodeIfPresent(objects[Self.ignored], forKey: .ignored)
     try keys.encode(profile, forKey: .profile)  // As null where there is none.
   }
 }

@@ -86,21 +86,26 @@ struct LibraryLoader {
     _ objects: LibraryIndex.Objects, before: Learned?, progress: AdaptationProgress.Handler?
   ) async throws -> Learned? {
     let context = try store.context(of: objects)
-    var learned: Learned?
-    if !context.isEmpty {
-      try Context.checkCount(context.count)
-      let settings = AdaptationSettings(forLibraryOn: bundle.manifest)
-      let profile = try await Learner(bundle: bundle, settings: settings)
-        .learn(context, before: before, progress: progress)
-      learned = Learned(context: context, profile: profile)
+    try Task.checkCancellation()
+    guard !context.isEmpty else { return nil }
+    try Context.checkCount(context.count)
+    let learner = Learner(bundle: bundle, settings: AdaptationSettings(forLibraryOn: bundle.manifest))
+    let ignored = store.photos(of: LibraryIndex.ignored, in: objects)
+    let steps = try learner.totalSteps(for: context)
+    let report: @Sendable (Int) -> Void = { [total = steps + ignored.count] in
+      progress?(AdaptationProgress(done: $0, total: total))
     }
+    let profile = try await learner.learn(context, before: before) { report($0.done) }
+    let learned = try await Learned(context: context, profile: profile)
+      .ignoring(ignored, before: before, bundle: bundle) { report(steps + $0) }
     try Task.checkCancellation()
     return learned
   }
 
   /// Nil if the profile cannot be used. The photos are the source, so nothing is lost with it.
   func storedState(of index: LibraryIndex, head: Data?) throws -> LibraryState? {
-    if index.objects.visible.isEmpty {
+    let context = try store.context(of: index.objects)
+    if context.isEmpty {
       return LibraryState(head: head, objects: index.objects, learned: nil)
     }
     guard let file = index.profileFile else { return nil }
@@ -108,12 +113,12 @@ struct LibraryLoader {
       return try store.read(file, limit: Limits.profileBytes) { data in
         let profile = try ProfileFile.decode(
           data, for: bundle.manifest, source: store.url(file).path)
-        let context = try store.context(of: index.objects)
+        let ignored = store.photos(of: LibraryIndex.ignored, in: index.objects).map(\.key)
         let (labels, classes) = try Context.indexed(context.map(\.label))
         guard file.hasPrefix(Sha256.of(data)), labels == profile.classifier.labels,
-          classes == profile.classifier.examples.classes
+          classes == profile.classifier.examples.classes, ignored.count == profile.ignored.count
         else { return nil }
-        let learned = Learned(context: context, profile: Profile(profile, bundle: bundle))
+        let learned = Learned(context: context, profile: Profile(profile, bundle: bundle), ignored: ignored)
         return LibraryState(head: head, objects: index.objects, learned: learned)
       }
     } catch EdgeCaseError.modelMismatch, EdgeCaseError.damagedFile, EdgeCaseError.storageError {

@@ -101,25 +101,27 @@ struct LibraryStore {
     -> Pixels
   {
     guard let data = try wholePhoto(file) else {
+      let what = label == LibraryIndex.ignored ? "an ignored photo" : "a photo of \(label.debugDescription)"
       throw EdgeCaseError.damagedFile(
-        "\(url(file).path), a photo of \(label.debugDescription), is missing or damaged. Restore "
+        "\(url(file).path), \(what), is missing or damaged. Restore "
           + "it, or open the library with `dropDamaged: true` to go on without it.")
     }
     return try photoFile.decode(data, of: url(file), shortSide: shortSide)
   }
 
-  /// The photos that are not set aside. Each is checked when it is read, and only then.
+  /// The taught photos that are not set aside.
   func context(of objects: LibraryIndex.Objects) throws -> [LabelledPhoto] {
-    let shown = objects.visible
-    let classes = try Labels.inOrder(shown.keys).map { label in
-      shown[label, default: []].map { stored in
-        let photo = Photo { try self.photo(stored.file, of: label, shortSide: $0) }
-        var entry = LabelledPhoto(label: label, photo: photo.with(region: stored.box))
-        entry.name = stored.file
-        return entry
-      }
+    Context.roundRobin(try Labels.inOrder(objects.taught.keys).map { photos(of: $0, in: objects) })
+  }
+
+  /// Each is checked when it is read, and only then.
+  func photos(of label: String, in objects: LibraryIndex.Objects) -> [LabelledPhoto] {
+    objects.shown(label).map { stored in
+      let photo = Photo { try self.photo(stored.file, of: label, shortSide: $0) }
+      var entry = LabelledPhoto(label: label, photo: photo.with(region: stored.box))
+      entry.name = stored.file
+      return entry
     }
-    return Context.roundRobin(classes)
   }
 
   /// Whether the file under this very name has the hash that the name says.

@@ -31,18 +31,12 @@ struct PhotoFile {
   static let longestSide = 8192
 
   private static let qualities = stride(from: 90, through: 30, by: -10)
-  private static let shortSide = 480
 
   let codec: (any JPEGCodec)?
 
-  /// `photo` at the size that is kept.
-  static func frame(of photo: Photo) throws -> Pixels {
-    try photo.frame(shortSide: shortSide).reduced()
-  }
-
   /// At the best quality that fits. A frame that fits at none is halved.
   func encode(_ photo: Photo) throws -> (data: Data, suffix: String) {
-    var pixels = try Self.frame(of: photo)
+    var pixels = try photo.keptFrame()
     guard let codec else { return (pixels.ppm, "ppm") }
     while true {
       for quality in Self.qualities where max(pixels.width, pixels.height) <= Self.longestSide {

@@ -7,7 +7,8 @@ struct Frame {
   }
 
   /// Enough of a frame to find and crop from.
-  static let keptPixels = 640 * 480
+  static let keptPixels = 640 * keptShortSide
+  static let keptShortSide = 480
 
   private(set) var width: Int
   private(set) var height: Int

@@ -54,6 +54,9 @@ public struct Photo: Sendable {
     return Photo(try frame(shortSide: side).reduced()).with(region: region)
   }
 
+  /// The pixels that a library keeps.
+  func keptFrame() throws -> Pixels { try frame(shortSide: Frame.keptShortSide).reduced() }
+
   /// The whole photo, with enough detail for a resize to that `shortSide`.
   func frame(shortSide: Int) throws -> Frame {
     try Task.checkCancellation()

@@ -11,13 +11,14 @@ struct Classifier {
   let boundary: Boundary
 
   /// The answer for one photo. A tie goes to the first label.
-  func classify(_ embedding: [Float], isBlank: Bool = false) -> Prediction {
+  func classify(_ embedding: [Float], isBlank: Bool = false, ignored: [Vector] = []) -> Prediction {
     let query = Vector(widening: embedding)
     let scores = head.scores(query)
     let best = scores.argmax
+    let isRefused = isBlank || examples.refuse(query, as: best, ignored: ignored)
     return Prediction(
       label: labels[best],
-      distance: boundary.distance(query, to: best, isBlank: isBlank),
+      distance: boundary.distance(query, to: best, isRefused: isRefused),
       scores: Dictionary(uniqueKeysWithValues: zip(labels, scores.scaled(by: logitScale).softmax)))
   }
 }

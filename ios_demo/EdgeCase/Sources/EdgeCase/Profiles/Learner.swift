@@ -2,6 +2,8 @@
 struct Learned {
   let context: [LabelledPhoto]
   let profile: Profile
+  /// The photos that the profile ignores.
+  var ignored: [LabelledPhoto.Key] = []
 
   /// Where the object is in each photo: as the user marked it, or else as learned.
   var boxes: [Box?] {
@@ -32,7 +34,7 @@ struct Learner {
   ) async throws -> Profile {
     let steps = try steps(for: context)
     let adapted = done + steps - (first == nil ? 0 : context.count)
-    let total = adapted + (settings.find ? context.count + steps : 0)
+    let total = try totalSteps(for: context) + adapted - steps
     func report(_ done: Int) { progress?(AdaptationProgress(done: done, total: total)) }
 
     let photos = try await adapt(context, earlier: earlierPhotos(before), first: first) {
@@ -55,6 +57,11 @@ struct Learner {
       contents.cropNotes = crops.notes
     }
     return Profile(contents, bundle: bundle)
+  }
+
+  /// The total that `learn` reports, with no first pass.
+  func totalSteps(for context: [LabelledPhoto]) throws -> Int {
+    try settings.find ? 2 * steps(for: context) + context.count : steps(for: context)
   }
 
   /// The runs of a graph in one adaptation from scratch.

@@ -7,7 +7,7 @@ public struct Prediction: Equatable, Sendable {
   /// Each label's probability, given that the photo shows one of them.
   public let scores: [String: Double]
 
-  /// False if the photo is too far from that class, or shows nothing.
+  /// False if the photo is too far from that class, shows nothing, or is of an ignored thing.
   public var known: Bool { distance <= 1 }
   /// What to tell the user: the label, or nil for "unknown".
   public var knownLabel: String? { known ? label : nil }

@@ -14,6 +14,10 @@ struct ProfileData {
   var notes: Notes?
   /// The same of the crops in `knowledge`.
   var cropNotes: Notes?
+  /// The embeddings of the photos that a library was told to ignore.
+  var ignored: [Vector] = []
+  /// The same of their crops, under the gammas of `knowledge`.
+  var ignoredCrops: [Vector] = []
 }
 
 /// The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it.
@@ -40,6 +44,10 @@ enum ProfileFile {
     if let knowledge = profile.knowledge { file.set(knowledge) }
     file.set(profile.notes, group: "notes")
     file.set(profile.cropNotes, group: "crop_notes")
+    for (name, rows) in [("ignored", profile.ignored), ("ignored_crops", profile.ignoredCrops)]
+    where !rows.isEmpty {
+      file.set(name, rows.joined().map { Float($0) }, shape: [rows.count, length])
+    }
     let data = try file.encoded(record: schema.encode(Header(of: profile)))
     return Schema.seal(data, covering: data)
   }
@@ -89,20 +97,20 @@ enum ProfileFile {
       classes: classes,
       means: try file.finite("class_means", shape: [count, length]),
       length: length)
-    func rows(_ name: String) throws -> [Vector] {
+    func rows(_ name: String, count: Int) throws -> [Vector] {
       Examples.rows(of: try file.finite(name, shape: [count, length]), length: length)
     }
     // In version 1 each photo is a view, and a class's direction is that of its mean.
     var (views, directions) = (Array(0..<photos), examples.meanRows().map(\.unit))
     if header.version > 1 {
-      (views, directions) = (try indices("views"), try rows("directions"))
+      (views, directions) = (try indices("views"), try rows("directions", count: count))
       try Flaw.unless(
         Views.fit(views, classes: classes), "Its photos' views do not match their classes.")
     }
     let head: any Head
     if header.head.isAffine {
       head = AffineHead(
-        weights: try rows("head_weight"),
+        weights: try rows("head_weight", count: count),
         biases: Vector(widening: try file.finite("head_bias", shape: [count])))
     } else {
       head = try header.head.fit(Views.merged(examples, views: views))
@@ -112,12 +120,21 @@ enum ProfileFile {
       labels: header.labels, examples: examples, views: views, headName: header.head, head: head,
       logitScale: header.logitScale,
       boundary: Boundary(directions: directions, radii: Vector(widening: radii)))
-    return ProfileData(
+    var profile = ProfileData(
       model: header.model, passes: header.passes, strength: header.strength,
       gammas: gammas, classifier: classifier,
       knowledge: try file.knowledge(of: examples, manifest: manifest),
       notes: try file.notes(group: "notes", photos: photos),
       cropNotes: try file.notes(group: "crop_notes", photos: photos))
+    let hasIgnoredCrops = file.tensors["ignored_crops"] != nil
+    if file.tensors["ignored"] != nil || hasIgnoredCrops {
+      let ignored = max(1, file.floatCount("ignored") / length)
+      profile.ignored = try rows("ignored", count: ignored)
+      if profile.knowledge != nil || hasIgnoredCrops {
+        profile.ignoredCrops = try rows("ignored_crops", count: ignored)
+      }
+    }
+    return profile
   }
 
   private struct Header: Record, Encodable {
