@@ -99,3 +99,14 @@ open class AVAssetReader: NSObject {
   open func startReading() -> Bool { fatalError() }
   open func cancelReading() {}
 }
+
+public enum AVSpeechBoundary: Sendable { case immediate }
+
+open class AVSpeechUtterance: NSObject {
+  public init(string: String) {}
+}
+
+open class AVSpeechSynthesizer: NSObject {
+  open func speak(_ utterance: AVSpeechUtterance) {}
+  @discardableResult open func stopSpeaking(at boundary: AVSpeechBoundary) -> Bool { fatalError() }
+}

@@ -25,3 +25,7 @@ open class UIImage: NSObject, @unchecked Sendable {
   open class var shared: UIApplication { fatalError() }
   open var isIdleTimerDisabled = false
 }
+
+public enum UIAccessibility {
+  @MainActor public static var isVoiceOverRunning: Bool { fatalError() }
+}

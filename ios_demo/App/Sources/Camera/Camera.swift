@@ -1,6 +1,7 @@
 // The iOS 18 SDK does not yet say which of AVFoundation's classes are Sendable.
 @preconcurrency import AVFoundation
 import EdgeCase
+import Foundation
 
 /// The back camera. A frame is converted only when something is waiting for one.
 ///
@@ -16,6 +17,9 @@ final class Camera: NSObject, AVCaptureVideoDataOutputSampleBufferDelegate, @unc
       }
     }
   }
+
+  /// The width of an upright frame over its height.
+  static let aspectRatio: CGFloat = 480 / 640
 
   let session = AVCaptureSession()
 
@@ -93,7 +97,7 @@ final class Camera: NSObject, AVCaptureVideoDataOutputSampleBufferDelegate, @unc
     output.setSampleBufferDelegate(self, queue: queue)
     guard session.canAddInput(input), session.canAddOutput(output) else { throw Failure.missing }
     session.beginConfiguration()
-    session.sessionPreset = .vga640x480  // Twice what a 224-pixel model needs.
+    session.sessionPreset = .vga640x480  // All that a library keeps of a frame.
     session.addInput(input)
     session.addOutput(output)
     session.commitConfiguration()

@@ -2,7 +2,7 @@ import AVFoundation
 import SwiftUI
 import UIKit
 
-/// Fills its frame, so a square one shows exactly the centre square that the model sees.
+/// Fills its frame, so one of the camera's aspect ratio shows exactly what the model sees.
 struct CameraPreview: UIViewRepresentable {
   final class PreviewView: UIView {
     override class var layerClass: AnyClass { AVCaptureVideoPreviewLayer.self }

@@ -18,39 +18,39 @@ final class ObjectsModel {
     var isDamage = false
   }
 
-  /// An object that is being taught, and is not in the library yet.
-  struct Lesson {
-    var label = ""
-    var photos: [Photo] = []
-  }
-
   private(set) var objects: [Object] = []
   private(set) var isOpen = false
   /// From 0 to 1 while the library is opening or being edited, and otherwise nil.
   private(set) var progress: Double?
-  /// What the camera shows, or nil for "unknown".
-  private(set) var answer: String?
-  /// Why the last frame got no answer.
-  private(set) var recognitionProblem: String?
+  private(set) var ignoredCount = 0
+  private(set) var isFilming = false
+  /// What came of the last lesson, with its advice. It has been spoken.
+  private(set) var outcome: String?
   /// Set if this device's usual processors failed their check.
   private(set) var deviceNote: String?
-  var lesson: Lesson?
+  var draft: Draft? {
+    didSet { if draft != nil { outcome = nil } }
+  }
   var problem: Problem?
 
-  var canEdit: Bool { isOpen && progress == nil }
+  var canEdit: Bool { isOpen && progress == nil && !isFilming }
+  var canFind: Bool { bundle?.manifest.canFind ?? false }
 
   private let loadBundle: @Sendable () async throws -> ModelBundle
   private let folder: @Sendable () throws -> URL
+  private let say: @MainActor (String) -> Void
   @ObservationIgnored private var bundle: ModelBundle?
-  @ObservationIgnored private var library: Library?
+  @ObservationIgnored private(set) var library: Library?
   @ObservationIgnored private var work: Task<Void, any Error>?
 
   init(
     bundle: @escaping @Sendable () async throws -> ModelBundle,
-    folder: @escaping @Sendable () throws -> URL
+    folder: @escaping @Sendable () throws -> URL,
+    say: @escaping @MainActor (String) -> Void
   ) {
     self.loadBundle = bundle
     self.folder = folder
+    self.say = say
   }
 
   /// - Parameter repair: Set damaged photos aside, and take back those that the index has lost.
@@ -69,14 +69,41 @@ final class ObjectsModel {
     }
   }
 
-  /// Adds the lesson to the library. If that fails or is cancelled, its photos are still there.
-  func learn() async {
-    guard let library, let lesson else { return }
-    let label = lesson.label.trimmingCharacters(in: .whitespacesAndNewlines)
-    await perform { [self] progress in
-      try await library.add(label, photos: lesson.photos, progress: progress)
-      self.lesson = nil
+  /// Adds to the draft what the camera sees while the user moves it.
+  func film(
+    for duration: Duration = .seconds(5), frames nextFrame: @Sendable () async throws -> Photo?
+  ) async {
+    guard canEdit, draft != nil else { return }
+    isFilming = true
+    defer { isFilming = false }
+    say("Move the phone slowly around it.")
+    do {
+      let clip = try await Draft.film(for: duration, frames: nextFrame)
+      if clip.seen > 0 { draft?.clips.append(clip) }
+      say("Done. Views kept: \(clip.photos.count).")
+    } catch {
+      report(error)
     }
+  }
+
+  /// Adds the draft to the library. If that fails or is cancelled, its photos are still there.
+  func learn() async {
+    guard let library, let draft, draft.isReady else { return }
+    await perform { [self] progress in
+      let told = try await draft.teach(library, progress: progress)
+      (self.draft, outcome) = (nil, told)
+      say(told)
+    }
+  }
+
+  func stopIgnoring() async {
+    guard let library else { return }
+    await perform { try await library.removeIgnored(progress: $0) }
+  }
+
+  /// Nil if the object's first photo is damaged, which the next edit that needs it reports.
+  func thumbnail(of label: String) async -> Pixels? {
+    try? await library?.thumbnail(of: label, side: 168)
   }
 
   func remove(_ label: String) async {
@@ -90,32 +117,6 @@ final class ObjectsModel {
   }
 
   func cancelEdit() { work?.cancel() }
-
-  /// Keeps `answer` up to date until the task is cancelled or there are no more frames. After an
-  /// error it shows no answer, and goes on to the next frame.
-  func recognise(
-    pauseAfterError pause: Duration = .milliseconds(500),
-    frames nextFrame: @Sendable () async throws -> Photo?
-  ) async {
-    guard let library else { return }
-    var steady = SteadyAnswer()
-    (answer, recognitionProblem) = (nil, nil)
-    while !Task.isCancelled {
-      do {
-        guard let frame = try await nextFrame() else { break }
-        steady.update(with: try await library.predict(frame))
-        // Each assignment draws the screen again.
-        if answer != steady.label || recognitionProblem != nil {
-          (answer, recognitionProblem) = (steady.label, nil)
-        }
-      } catch {
-        if Task.isCancelled { break }
-        (steady, answer, recognitionProblem) = (SteadyAnswer(), nil, error.localizedDescription)
-        try? await Task.sleep(for: pause)
-      }
-    }
-    if Task.isCancelled { (answer, recognitionProblem) = (nil, nil) }
-  }
 
   func report(_ error: any Error) {
     if error is CancellationError { return }
@@ -141,6 +142,7 @@ final class ObjectsModel {
     let counts = profile?.photoCounts ?? [:]
     objects = counts.map { Object(label: $0.key, photoCount: $0.value) }
       .sorted { $0.label.localizedStandardCompare($1.label) == .orderedAscending }
+    ignoredCount = await library?.ignoredCount ?? 0
     (work, progress) = (nil, nil)
   }
 }

@@ -13,15 +13,21 @@ struct ObjectsView: View {
       List {
         EditProgressView(model: model)
         ForEach(model.objects) { row($0) }
+        if model.ignoredCount > 0 {
+          Button("Forget what is not mine (\(model.ignoredCount) photos)", role: .destructive) {
+            Task { await model.stopIgnoring() }
+          }
+          .disabled(!model.canEdit)
+        }
         if let note = model.deviceNote { Text(verbatim: note) }
       }
       .navigationTitle("Objects")
       .toolbar {
-        Button("Teach an object", systemImage: "plus") { model.lesson = ObjectsModel.Lesson() }
-          .disabled(!model.canEdit || model.lesson != nil)
+        Button("Teach an object", systemImage: "plus") { model.draft = Draft() }
+          .disabled(!model.canEdit || model.draft != nil)
       }
       .overlay {
-        if model.canEdit && model.objects.isEmpty {
+        if model.canEdit && model.objects.isEmpty && model.ignoredCount == 0 {
           ContentUnavailableView("Nothing taught yet", systemImage: "camera.viewfinder")
         }
       }
@@ -42,9 +48,9 @@ struct ObjectsView: View {
   private func row(_ object: ObjectsModel.Object) -> some View {
     Menu {
       Button("Add photos", systemImage: "camera") {
-        model.lesson = ObjectsModel.Lesson(label: object.label)
+        model.draft = Draft(label: object.label)
       }
-      .disabled(model.lesson != nil)
+      .disabled(model.draft != nil)
       Button("Rename", systemImage: "pencil") {
         (newLabel, renaming) = (object.label, object.label)
       }
@@ -53,7 +59,10 @@ struct ObjectsView: View {
       LabeledContent {
         Text("Photos: \(object.photoCount)")
       } label: {
-        Text(verbatim: object.label)
+        HStack {
+          ThumbnailView(model: model, object: object)
+          Text(verbatim: object.label)
+        }
       }
     }
     .disabled(!model.canEdit)

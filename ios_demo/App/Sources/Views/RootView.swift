@@ -7,7 +7,7 @@ struct RootView: View {
   @State private var screen = Screen.camera
   @State private var model = ObjectsModel(
     bundle: { try await ModelBundle(folder: .embeddedBundle) },
-    folder: { try Library.privateFolder() })
+    folder: { try Library.privateFolder() }, say: { Voice.say($0) })
 
   var body: some View {
     TabView(selection: $screen) {
@@ -22,7 +22,7 @@ struct RootView: View {
         .tag(Screen.benchmark)
     }
     .task { await model.open() }
-    .onChange(of: model.lesson != nil) { _, isTeaching in
+    .onChange(of: model.draft != nil) { _, isTeaching in
       if isTeaching { screen = .camera }
     }
     .alert("That did not work", isPresented: $model.problem.isPresent, presenting: model.problem) {

@@ -1,17 +1,16 @@
 public enum AccessibilityActionKind { case magicTap }
 public enum AccessibilityTraits { case updatesFrequently }
+public enum Alignment { case center, topLeading }
 public enum ContentMode { case fit }
 public enum ControlSize { case large }
 public enum PrimitiveButtonStyle { case bordered, borderedProminent }
-public enum SensoryFeedback { case success }
+public enum SensoryFeedback { case impact, success }
 public enum SubmitLabel { case done }
 public enum TextAlignment { case center }
 public enum TextFieldStyle { case roundedBorder }
 
 public struct Font: Sendable {
-  public static let largeTitle = Font()
-
-  public func bold() -> Font { self }
+  public static let headline = Font()
 }
 
 public struct RoundedRectangle {
@@ -30,6 +29,14 @@ extension View {
   nonisolated public func tag<Value: Hashable>(_ tag: Value) -> some View { self }
   nonisolated public func font(_ font: Font?) -> some View { self }
   nonisolated public func padding() -> some View { self }
+  nonisolated public func padding(_ length: CGFloat) -> some View { self }
+  nonisolated public func foregroundStyle(_ style: Color) -> some View { self }
+  nonisolated public func background(_ style: Color) -> some View { self }
+  nonisolated public func border(_ style: Color, width: CGFloat = 1) -> some View { self }
+  nonisolated public func offset(x: CGFloat = 0, y: CGFloat = 0) -> some View { self }
+  nonisolated public func frame(
+    width: CGFloat? = nil, height: CGFloat? = nil, alignment: Alignment = .center
+  ) -> some View { self }
   nonisolated public func onChange<Value: Equatable>(
     of: Value, initial: Bool = false, _ action: @escaping () -> Void
   ) -> some View { self }

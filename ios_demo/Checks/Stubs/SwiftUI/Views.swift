@@ -132,3 +132,25 @@ public struct LabeledContent: PrimitiveView {
   ) {}
   nonisolated public init<Title: StringProtocol>(_ title: LocalizedStringKey, value: Title) {}
 }
+
+public struct Color: PrimitiveView {
+  nonisolated public static var black: Color { fatalError() }
+  nonisolated public static var gray: Color { fatalError() }
+  nonisolated public static var white: Color { fatalError() }
+  nonisolated public static var yellow: Color { fatalError() }
+}
+
+public struct Image: PrimitiveView {
+  nonisolated public init(decorative image: CGImage, scale: CGFloat) {}
+
+  nonisolated public func resizable() -> Image { self }
+}
+
+public struct GeometryProxy {
+  public var size: CGSize { fatalError() }
+}
+
+public struct GeometryReader: PrimitiveView {
+  nonisolated public init<Content: View>(@ViewBuilder content: @escaping (GeometryProxy) -> Content)
+  {}
+}

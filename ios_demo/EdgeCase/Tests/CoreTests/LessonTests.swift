@@ -40,7 +40,8 @@ final class LessonTests: XCTestCase {
     let ignoring: Ignoring
 
     init() throws {
-      self = try JSONDecoder().decode(Self.self, from: Data(contentsOf: Fixtures.url("lessons/expected.json")))
+      self = try JSONDecoder().decode(
+        Self.self, from: Data(contentsOf: Fixtures.url("lessons/expected.json")))
     }
   }
 
@@ -96,17 +97,21 @@ final class LessonTests: XCTestCase {
           embeddings: embeddings.joined().map { Float($0) }, classes: indices("classes"),
           length: embeddings[0].count),
         views: indices("views"), marks: marks)
-      let review = Review(label: "a", seen: 4, first: 0, files: files, faults: [nil, nil, nil, nil])
+      let review = Review(
+        label: "a", seen: 4, first: 0, files: files, faults: [nil, nil, nil, nil])
       XCTAssertEqual(review.lesson(evidence).advice, one.advice, one.name)
     }
   }
 
   func testALessonCountsItsPhotosAndDropsNone() async throws {
-    let library = try await Library(folder: scratch(), bundle: Fixtures.bundle(), codec: TurboJPEG())
+    let library = try await Library(
+      folder: scratch(), bundle: Fixtures.bundle(), codec: TurboJPEG())
     let frames = try Expected().frames
     let (good, dark) = (Photo(try Fixtures.pixels(frames[0].file)), try XCTUnwrap(frames.last))
     var clip = Clip()
-    await assertThrows("InvalidInput", saying: "no photos") { [clip] in try await library.add("a", clip: clip) }
+    await assertThrows("InvalidInput", saying: "no photos") { [clip] in
+      try await library.add("a", clip: clip)
+    }
     for _ in 0..<30 { try clip.offer(good) }
     let still = try await library.add("a", clip: clip)
     XCTAssertEqual([still.seen, still.kept, still.first], [30, 1, 0])
@@ -120,7 +125,9 @@ final class LessonTests: XCTestCase {
 
   func testIgnoredThingsAreRefusedAsPythonRefusesThem() async throws {
     let (expected, counting) = (try Expected().ignoring, try await CountingBundle())
-    let pythons = try await Library(folder: scratchCopy(of: expected.library), bundle: counting.bundle) {
+    let pythons = try await Library(
+      folder: scratchCopy(of: expected.library), bundle: counting.bundle
+    ) {
       _ in XCTFail("It adapted again.")
     }
     let (mine, others) = try await (pythons.photos(of: "mine"), pythons.ignored())

@@ -33,7 +33,9 @@ extension Clip {
     else { throw unreadable }
     for index in 0..<CGImageSourceGetCount(source) {
       try autoreleasepool {
-        guard let image = CGImageSourceCreateImageAtIndex(source, index, nil) else { throw unreadable }
+        guard let image = CGImageSourceCreateImageAtIndex(source, index, nil) else {
+          throw unreadable
+        }
         try offer(Photo(image))
       }
     }

@@ -36,7 +36,10 @@ actor Finder {
   private let ignored: [Vector]
   private var fitted: Matcher?
 
-  init(_ knowledge: Knowledge, labels: [String], ignored: [Vector], sizes: CellSizes, bundle: ModelBundle) {
+  init(
+    _ knowledge: Knowledge, labels: [String], ignored: [Vector], sizes: CellSizes,
+    bundle: ModelBundle
+  ) {
     self.bundle = bundle
     self.labels = labels
     self.knowledge = knowledge

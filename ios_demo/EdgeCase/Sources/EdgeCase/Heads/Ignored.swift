@@ -3,7 +3,9 @@ extension Examples {
   /// a look-alike that the user has shown to be none of theirs.
   func refuse(_ query: Vector, as index: Int, ignored: [Vector]) -> Bool {
     guard !ignored.isEmpty else { return false }
-    func nearest(_ rows: [Vector]) -> Double { rows.map { $0.dot(query) / max($0.length, 1e-12) }.highest }
+    func nearest(_ rows: [Vector]) -> Double {
+      rows.map { $0.dot(query) / max($0.length, 1e-12) }.highest
+    }
     return nearest(ignored) > nearest(classes.members[index].map(embedding(at:)))
   }
 }

@@ -8,7 +8,8 @@ extension Learned {
   ) async throws -> Learned {
     func embed(_ photo: Photo, gammas: [Float]) async throws -> Vector {
       let square = try photo.square(side: bundle.manifest.imageSize)
-      return Vector(widening: try await bundle.graphs.inference(image: square.planes, gammas: gammas))
+      return Vector(
+        widening: try await bundle.graphs.inference(image: square.planes, gammas: gammas))
     }
     func kept(_ rows: [Vector]?, if isSame: Bool) -> [LabelledPhoto.Key: Vector] {
       isSame ? Dictionary(zip(before?.ignored ?? [], rows ?? [])) { $1 } : [:]
@@ -18,7 +19,9 @@ extension Learned {
     var wholes = kept(old?.ignored, if: old?.gammas == new.gammas)
     var crops = kept(old?.ignoredCrops, if: old?.knowledge?.gammas == new.knowledge?.gammas)
     for (done, entry) in zip(1..., photos) {
-      if wholes[entry.key] == nil { wholes[entry.key] = try await embed(entry.photo, gammas: new.gammas) }
+      if wholes[entry.key] == nil {
+        wholes[entry.key] = try await embed(entry.photo, gammas: new.gammas)
+      }
       if let gammas = new.knowledge?.gammas, crops[entry.key] == nil {
         // Each is marked alone, since the ignored photos show many things.
         let box = try await Marks.of([entry.photo], wanted: [0], bundle: bundle, didMark: {})[0].box
@@ -26,7 +29,9 @@ extension Learned {
       }
       progress(done)
     }
-    (new.ignored, new.ignoredCrops) = (keys.compactMap { wholes[$0] }, keys.compactMap { crops[$0] })
+    (new.ignored, new.ignoredCrops) = (
+      keys.compactMap { wholes[$0] }, keys.compactMap { crops[$0] }
+    )
     return Learned(context: context, profile: Profile(new, bundle: bundle), ignored: keys)
   }
 }

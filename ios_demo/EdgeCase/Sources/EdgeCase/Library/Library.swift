@@ -68,7 +68,9 @@ public actor Library {
   /// The stored frames of all that is ignored, in the order that they were added.
   public nonisolated func ignored() async throws -> [Pixels] {
     let label = LibraryIndex.ignored
-    return try await undisturbed { try $0.objects.shown(label).map { try store.photo($0.file, of: label) } }
+    return try await undisturbed {
+      try $0.objects.shown(label).map { try store.photo($0.file, of: label) }
+    }
   }
 
   /// How many frames ``ignored()`` has, without reading them.

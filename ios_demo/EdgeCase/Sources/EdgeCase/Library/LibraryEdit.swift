@@ -66,8 +66,12 @@ extension Library {
       try Limits.enforce("The library", has: classes, "objects", limit: Limits.classes)
     }
 
-    private mutating func take(_ photos: some Sequence<Photo>, as label: String, seen: Int? = nil) throws {
-      let (held, name) = (objects.values.map(\.count).reduce(0, +), label.isEmpty ? "ignored" : label)
+    private mutating func take(_ photos: some Sequence<Photo>, as label: String, seen: Int? = nil)
+      throws
+    {
+      let (held, name) = (
+        objects.values.map(\.count).reduce(0, +), label.isEmpty ? "ignored" : label
+      )
       let added = try Context.map(photos, of: name, after: held, in: "The library") {
         [writer, imageSize] photo -> (stored: StoredPhoto, fault: AdviceCode?) in
         let pixels = try photo.keptFrame()

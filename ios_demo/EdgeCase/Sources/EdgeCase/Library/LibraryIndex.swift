@@ -37,7 +37,9 @@ extension LibraryIndex.Objects {
   var taught: Self { filter { $0.key != LibraryIndex.ignored } }
 
   /// The photos of an object, or the ignored ones, that are not set aside.
-  func shown(_ label: String) -> [StoredPhoto] { self[label, default: []].filter { !$0.isSetAside } }
+  func shown(_ label: String) -> [StoredPhoto] {
+    self[label, default: []].filter { !$0.isSetAside }
+  }
 
   /// The files of an object that must exist.
   func files(of label: String) throws -> [String] {
@@ -105,7 +107,8 @@ extension LibraryIndex: Record, Encodable {
     let listed = try keys.decode([Object].self, forKey: .objects)
     _ = try Labels.storedInOrder(listed.map(\.label))
     let ignored = try keys.decodeIfPresent([StoredPhoto].self, forKey: .ignored) ?? []
-    let all = listed.map { ($0.label, $0.photos) } + (ignored.isEmpty ? [] : [(Self.ignored, ignored)])
+    let all =
+      listed.map { ($0.label, $0.photos) } + (ignored.isEmpty ? [] : [(Self.ignored, ignored)])
     objects = Dictionary(uniqueKeysWithValues: all)
     profile = try keys.decodeIfPresent(String.self, forKey: .profile)
     version = try keys.decode(Int.self, forKey: .version)

@@ -89,7 +89,8 @@ struct LibraryLoader {
     try Task.checkCancellation()
     guard !context.isEmpty else { return nil }
     try Context.checkCount(context.count)
-    let learner = Learner(bundle: bundle, settings: AdaptationSettings(forLibraryOn: bundle.manifest))
+    let learner = Learner(
+      bundle: bundle, settings: AdaptationSettings(forLibraryOn: bundle.manifest))
     let ignored = store.photos(of: LibraryIndex.ignored, in: objects)
     let steps = try learner.totalSteps(for: context)
     let report: @Sendable (Int) -> Void = { [total = steps + ignored.count] in
@@ -118,7 +119,8 @@ struct LibraryLoader {
         guard file.hasPrefix(Sha256.of(data)), labels == profile.classifier.labels,
           classes == profile.classifier.examples.classes, ignored.count == profile.ignored.count
         else { return nil }
-        let learned = Learned(context: context, profile: Profile(profile, bundle: bundle), ignored: ignored)
+        let learned = Learned(
+          context: context, profile: Profile(profile, bundle: bundle), ignored: ignored)
         return LibraryState(head: head, objects: index.objects, learned: learned)
       }
     } catch EdgeCaseError.modelMismatch, EdgeCaseError.damagedFile, EdgeCaseError.storageError {

@@ -101,7 +101,8 @@ struct LibraryStore {
     -> Pixels
   {
     guard let data = try wholePhoto(file) else {
-      let what = label == LibraryIndex.ignored ? "an ignored photo" : "a photo of \(label.debugDescription)"
+      let what =
+        label == LibraryIndex.ignored ? "an ignored photo" : "a photo of \(label.debugDescription)"
       throw EdgeCaseError.damagedFile(
         "\(url(file).path), \(what), is missing or damaged. Restore "
           + "it, or open the library with `dropDamaged: true` to go on without it.")

@@ -19,13 +19,15 @@ struct Review {
 
   /// With what the profile shows, if the lesson's label and photos are still in it.
   func lesson(_ evidence: Evidence?) -> Lesson {
-    let placed = files.indices.filter { faults[$0] != .dark }.compactMap { photo in
+    let placed = files.indices.filter { self.faults[$0] != .dark }.compactMap { photo in
       evidence?.rows[[label, files[photo]]].map { (photo: photo, row: $0) }
     }
-    var (faults, general) = (faults, [Advice]())
+    var (faults, general) = (self.faults, [Advice]())
     if let evidence, !placed.isEmpty {
       let judged = evidence.judge(placed.map(\.row), seen: seen)
-      for (one, fault) in zip(placed, judged.each) { faults[one.photo] = faults[one.photo] ?? fault }
+      for (one, fault) in zip(placed, judged.each) {
+        faults[one.photo] = faults[one.photo] ?? fault
+      }
       general = judged.general
     }
     let advice = AdviceCode.allCases.compactMap { code -> Advice? in
@@ -49,7 +51,9 @@ struct Evidence {
   /// The advice on a lesson as a set, and what is wrong with each of its rows.
   fileprivate func judge(_ new: [Int], seen: Int) -> (general: [Advice], each: [AdviceCode?]) {
     // The first photo of each of the object's views.
-    let own = views.members.map { $0[0] }.filter { examples.classes[$0] == examples.classes[new[0]] }
+    let own = views.members.map { $0[0] }.filter {
+      examples.classes[$0] == examples.classes[new[0]]
+    }
     let general = own.count == 1 && seen > 1 ? [Advice(.sameView)] : []
     guard let marks else { return (general + neighbour(of: new), []) }
 
@@ -97,7 +101,9 @@ struct Evidence {
 
 extension Evidence {
   init(_ learned: Learned) {
-    let (classifier, knowledge) = (learned.profile.contents.classifier, learned.profile.contents.knowledge)
+    let (classifier, knowledge) = (
+      learned.profile.contents.classifier, learned.profile.contents.knowledge
+    )
     self.init(
       labels: classifier.labels,
       rows: Dictionary(zip(learned.context.map { [$0.label, $0.name] }, 0...)) { $1 },

@@ -15,10 +15,12 @@ struct Quality {
 
   /// A small frame is not enlarged, which would blur it.
   init(_ frame: Frame) {
-    let square = frame.squashed(side: max(Self.smallestSide, min(Self.side, frame.width, frame.height)))
+    let square = frame.squashed(
+      side: max(Self.smallestSide, min(Self.side, frame.width, frame.height)))
     let lit = square.rgb.reduce(0) { $0 + ($1 > Self.dark ? 1 : 0) }
     isDark = square.isBlank || Double(lit) <= Self.litShare * Double(square.rgb.count)
-    sharpness = Self.directions.map { Self.sharpness(square, down: $0, across: $1) }.reduce(.infinity, min)
+    sharpness = Self.directions.map { Self.sharpness(square, down: $0, across: $1) }.reduce(
+      .infinity, min)
   }
 
   /// How much of the change over a few pixels happens within one. A shake blurs one direction.
@@ -26,7 +28,9 @@ struct Quality {
   /// Fourth powers let the strongest edges decide, and not noise or a background out of focus.
   private static func sharpness(_ square: Square, down: Int, across: Int) -> Double {
     func change(over step: Int) -> Double {
-      let (offset, inner) = (3 * step * (down * square.side + across), coarse..<square.side - coarse)
+      let (offset, inner) = (
+        3 * step * (down * square.side + across), coarse..<square.side - coarse
+      )
       var sum = 1
       for row in inner {
         for column in inner {

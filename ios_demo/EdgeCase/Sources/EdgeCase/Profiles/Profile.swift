@@ -12,7 +12,8 @@ public struct Profile: Sendable {
     self.bundle = bundle
     if let knowledge = contents.knowledge, let sizes = bundle.manifest.cellSizes {
       ownFinder = Finder(
-        knowledge, labels: contents.classifier.labels, ignored: contents.ignoredCrops, sizes: sizes, bundle: bundle)
+        knowledge, labels: contents.classifier.labels, ignored: contents.ignoredCrops, sizes: sizes,
+        bundle: bundle)
     } else {
       ownFinder = nil
     }
@@ -42,7 +43,8 @@ public struct Profile: Sendable {
   /// Which of the classes `photo` shows, if any.
   public func predict(_ photo: Photo) async throws -> Prediction {
     let square = try photo.square(side: bundle.manifest.imageSize)
-    return contents.classifier.classify(try await embed(square), isBlank: square.isBlank, ignored: contents.ignored)
+    return contents.classifier.classify(
+      try await embed(square), isBlank: square.isBlank, ignored: contents.ignored)
   }
 
   /// Every taught thing that is anywhere in `photo`, best first, each with its box.
