@@ -8,6 +8,17 @@ import XCTest
 
 /// Apple's decoders against the portable preprocessing, which Linux checks against Python.
 final class PhotoTests: XCTestCase {
+  func testALibrarysJPEGKeepsItsFrame() throws {
+    let row = (0..<48).flatMap { [UInt8](repeating: UInt8(4 * $0), count: 3) }
+    let ramp = (0..<32).flatMap { _ in row }
+    let codec = try XCTUnwrap(Library.systemCodec)
+    let jpeg = try codec.encode(Pixels(bytes: ramp, width: 48, height: 32), quality: 90)
+    let kept = try Frame(codec.decode(jpeg, shortSide: 32)).reduced()
+    XCTAssertEqual([kept.width, kept.height], [48, 32])
+    let errors: [Int] = zip(kept.bytes, ramp).map { Int(max($0, $1) - min($0, $1)) }
+    XCTAssertLessThan(errors.reduce(0, max), 8)
+  }
+
   func testAFilesOrientationIsApplied() throws {
     let levels = (0..<24).map { UInt8($0 * 10) }
     let rgba = levels.flatMap { (level: UInt8) -> [UInt8] in [level, 250 - level, 7, 255] }

@@ -118,13 +118,15 @@ final class FindingTests: XCTestCase {
 
   func testARegionMustBeInFractionsOfThePhoto() async throws {
     let photo = try Fixtures.noise(1)[0]
-    for corners in [[0, 0, 40, 40], [0.5, 0, 0.5, 1], [0, .nan, 1, 1], [-0.1, 0, 1, 1]] as [Vector]
-    {
+    let bad: [Vector] = [
+      [0, 0, 40, 40], [0.5, 0, 0.5 + 1e-9, 1], [0, .nan, 1, 1], [-0.1, 0, 1, 1],
+    ]
+    for corners in bad {
       await assertThrows("InvalidInput", saying: "fractions") {
         try Photo(photo, region: Box(corners: corners))
       }
     }
-    let speck = try Photo(photo, region: Box(x0: 0, y0: 0, x1: 1e-300, y1: 1e-300))
+    let speck = try Photo(photo, region: Box(x0: 0, y0: 0, x1: 1e-5, y1: 1e-5))
     let profile = try await Fixtures.bundle().adapt(
       ["a": [speck]], options: AdaptationOptions(find: true))
     assertEqual(try await Fixtures.bundle().loadProfile(from: profile.data()).canFind, true)

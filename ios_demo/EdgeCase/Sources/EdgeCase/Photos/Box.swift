@@ -1,6 +1,8 @@
 /// A rectangle, in fractions of the upright photo's width and height, from its top left corner.
 public struct Box: Equatable, Sendable {
   private static let margin = 1.1
+  /// A thinner box would cover none of any cell in float32.
+  private static let leastSide = 1e-6
 
   public let x0: Double
   public let y0: Double
@@ -13,7 +15,11 @@ public struct Box: Equatable, Sendable {
   public var area: Double { width * height }
 
   var corners: [Double] { [x0, y0, x1, y1] }
-  var isValid: Bool { 0 <= x0 && x0 < x1 && x1 <= 1 && 0 <= y0 && y0 < y1 && y1 <= 1 }
+  var isValid: Bool {
+    let stored = Box(corners: corners.roundedToFloat)
+    let isInside = corners.allSatisfy { $0 >= 0 && $0 <= 1 }
+    return isInside && min(stored.width, stored.height) >= Self.leastSide
+  }
 
   public init(x0: Double, y0: Double, x1: Double, y1: Double) {
     (self.x0, self.y0, self.x1, self.y1) = (x0, y0, x1, y1)

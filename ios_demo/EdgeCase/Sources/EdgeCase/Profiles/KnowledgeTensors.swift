@@ -30,6 +30,7 @@ extension TensorFile {
       return (0..<count).map { Array(flat[$0 * length..<($0 + 1) * length]) }
     }
     let boxes = try rows("find.boxes", photos, 4).map { Box(corners: Vector(widening: $0)) }
+    try Flaw.unless(boxes.allSatisfy(\.isValid), "Its boxes are not all valid.")
     let cells = try zip(
       rows("find.prototypes", photos, channels), rows("find.surroundings", photos, channels))
     let views = try (values("find.views", shape: [photos]) as [Int32]).map { Int($0) }
