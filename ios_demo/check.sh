@@ -48,3 +48,4 @@ fi
 echo "== Python reads what Swift wrote"
 cd "$repository"
 "$python" -m tests.sdk_fixtures check "$fixtures" "$written"
+"$python" -m tests.sdk_finding check "$fixtures" "$written"
