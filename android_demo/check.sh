@@ -22,4 +22,6 @@ build "$@" --continue :sdk:core:test :app:testOnnxReleaseUnitTest :checks:test
 # Offline, since lint would otherwise ask other hosts for news.
 build --offline :app:lintOnnxRelease
 
-"$EDGE_CASE_PYTHON" -m tests.sdk_fixtures check "$EDGE_CASE_FIXTURES" android_demo/sdk/core/build/written
+for checker in tests.sdk_fixtures tests.sdk_finding; do
+    "$EDGE_CASE_PYTHON" -m $checker check "$EDGE_CASE_FIXTURES" android_demo/sdk/core/build/written
+done

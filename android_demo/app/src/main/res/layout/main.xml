@@ -1,15 +1,29 @@
 <?xml version="1.0" encoding="utf-8"?>
-<ScrollView xmlns:android="http://schemas.android.com/apk/res/android" style="@style/Screen">
+<ScrollView xmlns:android="http://schemas.android.com/apk/res/android"
+    xmlns:app="http://schemas.android.com/apk/res-auto"
+    style="@style/Screen">
 
     <LinearLayout style="@style/Column">
 
-        <!-- Square, because the model sees the centre square of each frame. -->
-        <androidx.camera.view.PreviewView
-            android:id="@+id/viewfinder"
+        <FrameLayout
             android:layout_width="280dp"
             android:layout_height="280dp"
-            android:layout_gravity="center_horizontal"
-            android:contentDescription="@string/viewfinder" />
+            android:layout_gravity="center_horizontal">
+
+            <!-- All of each frame, since things are found anywhere in it. -->
+            <androidx.camera.view.PreviewView
+                android:id="@+id/viewfinder"
+                android:layout_width="match_parent"
+                android:layout_height="match_parent"
+                android:contentDescription="@string/viewfinder"
+                app:scaleType="fitCenter" />
+
+            <edgecase.demo.BoxesView
+                android:id="@+id/boxes"
+                android:layout_width="match_parent"
+                android:layout_height="match_parent"
+                android:importantForAccessibility="no" />
+        </FrameLayout>
 
         <TextView
             android:id="@+id/answer"

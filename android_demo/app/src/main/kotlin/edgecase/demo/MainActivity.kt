@@ -61,6 +61,8 @@ class MainActivity : ComponentActivity() {
     private fun show(state: Teacher.State) = with(state) {
         val idle = ready && !busy
         requireViewById<TextView>(R.id.answer).say(cameraProblem?.let { getString(it) } ?: answer)
+        requireViewById<BoxesView>(R.id.boxes).sighting =
+            if (cameraProblem == null) sighting else Sighting()
         requireViewById<TextView>(R.id.status).say(status)
         requireViewById<ProgressBar>(R.id.progress).progress = if (busy) percent else 0
         view(R.id.take).isEnabled = ready && cameraProblem == null

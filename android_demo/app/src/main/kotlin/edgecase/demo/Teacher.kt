@@ -4,14 +4,16 @@ import android.content.Context
 import android.net.Uri
 import edgecase.DamagedFile
 import edgecase.EdgeCaseError
+import edgecase.Frame
 import edgecase.Library
 import edgecase.Limits
 import edgecase.Photo
+import edgecase.Pixels
 import edgecase.Progress
-import edgecase.Square
+import edgecase.Tracker
 import edgecase.android.AssetBundle
 import edgecase.android.asPhoto
-import edgecase.reduced
+import edgecase.reducedFrame
 import java.util.concurrent.Executors
 import java.util.concurrent.atomic.AtomicBoolean
 import kotlinx.coroutines.flow.MutableStateFlow
@@ -25,8 +27,9 @@ class Teacher(private val context: Context) {
         val busy: Boolean = true,
         val percent: Int = 0,
         val photoCounts: Map<String, Int> = emptyMap(),
-        val draft: List<Square> = emptyList(),
+        val draft: List<Frame> = emptyList(),
         val answer: String = "",
+        val sighting: Sighting = Sighting(),
         val status: String = "",
         val damaged: Boolean = false
     )
@@ -45,6 +48,10 @@ class Teacher(private val context: Context) {
     @Volatile
     private var library: Library? = null
 
+    /** Null if the bundle cannot find. */
+    @Volatile
+    private var tracker: Tracker? = null
+
     init {
         open(repair = false)
     }
@@ -52,7 +59,9 @@ class Teacher(private val context: Context) {
     /** With [repair], damaged photos are set aside, and those of a damaged index taken back. */
     fun open(repair: Boolean) = work(R.string.loading) {
         val folder = context.noBackupFilesDir.resolve("library")
-        library = Library(folder, bundle, dropDamaged = repair, recover = repair, progress)
+        val opened = Library(folder, bundle, dropDamaged = repair, recover = repair, progress)
+        tracker = if (bundle.canFind) Tracker(opened) else null
+        library = opened
         ""
     }
 
@@ -61,7 +70,7 @@ class Teacher(private val context: Context) {
 
     fun pick(uris: List<Uri>) = work(R.string.loading) {
         // A result can arrive before the library is open, but this runs after that.
-        library?.let { opened -> uris.forEach { keep(it.asPhoto(context), opened) } }
+        if (library != null) uris.forEach { keep(it.asPhoto(context)) }
         state.value.status
     }
 
@@ -81,26 +90,30 @@ class Teacher(private val context: Context) {
     }
 
     /** Call it on the camera's thread. It goes on answering during an edit. */
-    fun onFrame(frame: Photo) = reportingErrors {
+    fun onFrame(frame: Pixels) = reportingErrors {
         val opened = library ?: return@reportingErrors
-        if (photoWanted.getAndSet(false)) keep(frame, opened)
-        val prediction = opened.predict(frame)
-        val answer = when (val label = prediction.label) {
-            null -> context.getString(R.string.nothing_taught)
-            else -> if (prediction.known) label else context.getString(R.string.unknown)
+        if (photoWanted.getAndSet(false)) keep(frame)
+        val found = tracker?.update(frame)
+        update { copy(sighting = Sighting(found.orEmpty(), frame.aspect.toFloat())) }
+        // By name, so that the line is not spoken again when two things swap places.
+        val names =
+            found?.map { it.label }?.sorted() ?: listOfNotNull(opened.predict(frame).knownLabel)
+        val answer = names.joinToString().ifEmpty {
+            val isEmpty = opened.objects.value.isEmpty()
+            context.getString(if (isEmpty) R.string.nothing_taught else R.string.unknown)
         }
         // One frame's flicker would interrupt TalkBack.
         if (answer == previousAnswer) update { copy(answer = answer) }
         previousAnswer = answer
     }
 
-    private fun keep(photo: Photo, library: Library) {
+    private fun keep(photo: Photo) {
         Limits.enforce("One lesson", state.value.draft.size + 1, "photos", LARGEST_DRAFT)
-        val square = photo.reduced(library.photoSize)
+        val frame = photo.reducedFrame()
         update {
             val count = draft.size + 1
             val words = context.resources.getQuantityString(R.plurals.draft, count, count)
-            copy(draft = draft + square, status = words)
+            copy(draft = draft + frame, status = words)
         }
     }
 
@@ -128,7 +141,7 @@ class Teacher(private val context: Context) {
     }
 
     private companion object {
-        /** The draft is in memory, at 150 kB a photo. */
-        const val LARGEST_DRAFT = 200
+        /** The draft is in memory, at 900 kB a photo. */
+        const val LARGEST_DRAFT = 50
     }
 }

@@ -12,7 +12,7 @@ import androidx.camera.core.InitializationException
 import androidx.camera.core.Preview
 import androidx.camera.view.PreviewView
 import androidx.lifecycle.asFlow
-import edgecase.Photo
+import edgecase.Pixels
 import edgecase.android.toPhoto
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.asExecutor
@@ -27,7 +27,7 @@ private const val FRAME_INTERVAL_MS = 150
  */
 suspend fun ComponentActivity.showCamera(
     view: PreviewView,
-    onFrame: (Photo) -> Unit,
+    onFrame: (Pixels) -> Unit,
     onState: (works: Boolean) -> Unit
 ) {
     val back = CameraSelector.DEFAULT_BACK_CAMERA
@@ -49,8 +49,10 @@ suspend fun ComponentActivity.showCamera(
 }
 
 /** It calls [followRotation] for each frame, since a half turn does not restart the activity. */
-private class Frames(private val onFrame: (Photo) -> Unit, private val followRotation: () -> Unit) :
-    ImageAnalysis.Analyzer {
+private class Frames(
+    private val onFrame: (Pixels) -> Unit,
+    private val followRotation: () -> Unit
+) : ImageAnalysis.Analyzer {
     private var nextAt = 0L
 
     @OptIn(ExperimentalGetImage::class)

@@ -7,11 +7,15 @@ import android.content.ClipData
 import android.content.Intent
 import android.content.pm.ApplicationInfo
 import android.graphics.Bitmap
+import android.graphics.Canvas
+import android.graphics.Color
+import android.graphics.RectF
 import android.net.Uri
 import android.view.View
 import android.view.ViewGroup
 import android.widget.EditText
 import android.widget.TextView
+import edgecase.Box
 import edgecase.android.asPhoto
 import kotlin.test.Test
 import kotlin.test.assertContains
@@ -61,16 +65,19 @@ class AppTest {
     }
 
     private fun Teacher.look(frame: Bitmap): String {
-        repeat(2) { onFrame(frame.asPhoto()) }
+        // A tracker holds on to a thing for two frames, and an answer must come twice.
+        repeat(4) { onFrame(frame.asPhoto()) }
         settle(this)
         return state.value.answer
     }
 
     @Test
-    fun `objects are taught, recognised as in Python, and there after a restart`() {
+    fun `objects are taught, found as in Python, and there after a restart`() {
         val screen = start()
         assertContains(app.teacher.look(Pictures.queries.first().first), "No objects yet")
-        for ((label, photos) in Pictures.context) {
+        for ((label, photos) in Pictures.frames("context").groupBy({
+            it.second.getString("label")
+        }, { it.first })) {
             screen.take(photos.first())
             val rest = photos.drop(1).map { Pictures.saved(Pictures.encoded(it)) }
             if (rest.isNotEmpty()) screen.pick(rest)
@@ -78,11 +85,27 @@ class AppTest {
             assertEquals("Learned $label.", screen.text(R.id.status))
         }
         val restarted = Teacher(app).also(::settle)
-        for ((frame, label) in Pictures.queries) {
-            app.teacher.look(frame)
-            assertEquals(label ?: "Unknown", screen.text(R.id.answer))
-            assertEquals(label ?: "Unknown", restarted.look(frame))
+        val clip = Pictures.frames("clip")
+        val python = clip.first().second.getJSONArray("found").getJSONObject(0)
+        val label = python.getString("label")
+        val boxes = screen.requireViewById<BoxesView>(R.id.boxes)
+        for ((shot, answer) in listOf(clip.last() to "Unknown", clip.first() to label)) {
+            app.teacher.look(shot.first)
+            assertEquals(answer, screen.text(R.id.answer))
+            assertEquals(answer, restarted.look(shot.first))
         }
+        val box = python.getJSONArray("box").run {
+            Box(getDouble(0), getDouble(1), getDouble(2), getDouble(3))
+        }
+        val found = boxes.sighting.found.single()
+        assertTrue(found.box.overlap(box) > 0.5)
+        boxes.layout(0, 0, 400, 400)
+        assertEquals(RectF(0f, 50f, 400f, 350f), boxes.placeOf(Box(0.0, 0.0, 1.0, 1.0)))
+        val drawn = Bitmap.createBitmap(400, 400, Bitmap.Config.ARGB_8888).also {
+            boxes.draw(Canvas(it))
+        }
+        val corner = boxes.placeOf(found.box)
+        assertEquals(Color.YELLOW, drawn.getPixel(corner.centerX().toInt(), corner.bottom.toInt()))
     }
 
     @Test
@@ -96,7 +119,7 @@ class AppTest {
         )
         val library = app.noBackupFilesDir.resolve("library")
         list.click(R.id.remove)
-        assertEquals(1, library.list()!!.count { it.endsWith(".ppm") })
+        assertEquals(1, library.list()!!.count { it.endsWith(".jpg") })
         ShadowAlertDialog.getLatestAlertDialog().getButton(
             AlertDialog.BUTTON_POSITIVE
         ).performClick()
@@ -121,7 +144,7 @@ class AppTest {
         val screen = start()
         val (first, second) = Pictures.queries.map { it.first }
         screen.apply { take(first) }.teach("keys")
-        app.noBackupFilesDir.walk().single { it.extension == "ppm" }.writeText("")
+        app.noBackupFilesDir.walk().single { it.extension == "jpg" }.writeText("")
         screen.apply { take(second) }.teach("mug")
         assertEquals(View.VISIBLE, screen.requireViewById<View>(R.id.repair).visibility)
         screen.click(R.id.repair)

@@ -11,19 +11,24 @@ import android.media.Image
 import android.net.Uri
 import edgecase.EngineUnavailable
 import edgecase.InvalidInput
+import edgecase.JpegCodec
 import edgecase.Library
 import edgecase.Orientation
 import edgecase.Photo
 import edgecase.Precision
 import edgecase.StorageError
 import edgecase.android.AssetBundle
+import edgecase.android.asClip
 import edgecase.android.asPhoto
 import edgecase.android.toBitmap
 import edgecase.android.toPhoto
 import edgecase.onnx.Onnx
 import edgecase.reduced
+import edgecase.reducedFrame
 import java.io.File
+import java.io.IOException
 import java.nio.ByteBuffer
+import java.util.ServiceLoader
 import kotlin.test.Test
 import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
@@ -63,8 +68,33 @@ class InputTest {
             library.add("keys", uris.map { it.asPhoto(context) })
             library.add("mug", others.map { it.asPhoto() })
             assertEquals("keys", library.predict(keys[0].asPhoto()).knownLabel)
-            assertTrue(library.photos("keys").first().toBitmap().sameAs(keys[0]))
+            val kept = library.photos("keys").first().toBitmap()
+            assertEquals(keys[0].run { width to height }, kept.width to kept.height)
+            val stored = File(context.noBackupFilesDir, "things").walk().first {
+                it.extension ==
+                    "jpg"
+            }
+            assertEquals(null, Regex("ICC_PROFILE|Exif").find(stored.readText(Charsets.ISO_8859_1)))
         }
+    }
+
+    @Test
+    fun `Android's codec is the one that libraries find, and keeps the colours`() {
+        val codec = ServiceLoader.load(
+            JpegCodec::class.java,
+            JpegCodec::class.java.classLoader
+        ).single()
+        val frame = quadrants(400, 300).asPhoto().reducedFrame()
+        assertEquals(frame.corners(), codec.decode(codec.encode(frame, 90)).corners())
+        assertFailsWith<IOException> { codec.decode(ByteArray(9)) }
+    }
+
+    @Test
+    fun `a video that is missing, or has no frames to count, is refused`() {
+        val missing = Uri.fromFile(File(context.cacheDir, "missing.mp4"))
+        assertFailsWith<StorageError> { missing.asClip(context).forEachFrame {} }
+        val empty = Pictures.saved(ByteArray(9))
+        assertFailsWith<InvalidInput> { empty.asClip(context).forEachFrame {} }
     }
 
     @Test

@@ -2,6 +2,10 @@ package edgecase.demo
 
 import android.graphics.Bitmap
 import android.net.Uri
+import edgecase.Orientation
+import edgecase.android.asPhoto
+import edgecase.android.toBitmap
+import edgecase.reducedFrame
 import java.io.ByteArrayOutputStream
 import java.io.File
 import org.json.JSONObject
@@ -21,6 +25,13 @@ object Pictures {
             bitmap(it) to result.getString("label").takeIf { result.getBoolean("known") }
         }
 
+    /** The upright frames under [key] in the fixtures for finding, each with what Python wrote. */
+    fun frames(key: String): List<Pair<Bitmap, JSONObject>> =
+        entries(key, JSONObject(folder.resolve("finding/expected.json").readText())).map {
+            val turn = Orientation.fromExif(it.getInt("orientation"))
+            ppm(it.getString("file")).asPhoto(turn).reducedFrame().toBitmap() to it
+        }
+
     fun saved(data: ByteArray): Uri {
         val file = File.createTempFile("photo", null, RuntimeEnvironment.getApplication().cacheDir)
         return Uri.fromFile(file.apply { writeBytes(data) })
@@ -29,15 +40,17 @@ object Pictures {
     fun encoded(bitmap: Bitmap, format: Bitmap.CompressFormat = Bitmap.CompressFormat.PNG) =
         ByteArrayOutputStream().also { bitmap.compress(format, 100, it) }.toByteArray()
 
-    private fun entries(key: String) =
-        expected.getJSONArray(key).run { List(length(), ::getJSONObject) }
+    private fun entries(key: String, among: JSONObject = expected) =
+        among.getJSONArray(key).run { List(length(), ::getJSONObject) }
 
-    private fun bitmap(entry: JSONObject): Bitmap {
-        val data = folder.resolve(entry.getString("at_size")).readBytes()
-        val side = data.decodeToString(3, 8).substringBefore(' ').toInt()
-        val colors = data.takeLast(3 * side * side).chunked(3) { rgb ->
+    private fun bitmap(entry: JSONObject) = ppm(entry.getString("at_size"))
+
+    private fun ppm(file: String): Bitmap {
+        val data = folder.resolve(file).readBytes()
+        val (width, height) = data.decodeToString(3, 13).split(' ', '\n').take(2).map(String::toInt)
+        val colors = data.takeLast(3 * width * height).chunked(3) { rgb ->
             rgb.fold(255) { color, byte -> color shl 8 or byte.toUByte().toInt() }
         }
-        return Bitmap.createBitmap(colors.toIntArray(), side, side, Bitmap.Config.ARGB_8888)
+        return Bitmap.createBitmap(colors.toIntArray(), width, height, Bitmap.Config.ARGB_8888)
     }
 }

@@ -33,8 +33,9 @@ public suspend fun ModelBundle.awaitAdapt(
     passes: Int? = null,
     head: HeadName = manifest.defaults.head,
     strength: Double = manifest.defaults.strength,
+    find: Boolean = false,
     progress: Progress = Progress.SILENT
-): Profile = cancellable { adapt(photos, passes, head, strength, progress) }
+): Profile = cancellable { adapt(photos, passes, head, strength, find, progress) }
 
 /** As [ModelBundle.loadProfile]. */
 public suspend fun ModelBundle.awaitLoadProfile(file: File): Profile =
@@ -59,6 +60,12 @@ public suspend fun Adaptation.awaitFinish(progress: Progress = Progress.SILENT):
 /** As [Profile.predict]. */
 public suspend fun Profile.awaitPredict(photo: Photo): Prediction = cancellable { predict(photo) }
 
+/** As [Profile.find]. */
+public suspend fun Profile.awaitFind(photo: Photo): List<Found> = cancellable { find(photo) }
+
+/** As [Tracker.update]. */
+public suspend fun Tracker.awaitUpdate(photo: Photo): List<Found> = cancellable { update(photo) }
+
 /** As [Profile.embed]. */
 public suspend fun Profile.awaitEmbed(photo: Photo): FloatArray = cancellable { embed(photo) }
 
@@ -68,15 +75,53 @@ public suspend fun Profile.awaitSave(file: File): Unit = cancellable { save(file
 /** As [Library.predict]. */
 public suspend fun Library.awaitPredict(photo: Photo): Prediction = cancellable { predict(photo) }
 
+/** As [Library.find]. */
+public suspend fun Library.awaitFind(photo: Photo): List<Found> = cancellable { find(photo) }
+
+/** As [Library.boxes]. */
+public suspend fun Library.awaitBoxes(label: String): List<Box?> = cancellable { boxes(label) }
+
+/** As [Library.edit]. */
+public suspend fun <T> Library.awaitEdit(
+    progress: Progress = Progress.SILENT,
+    steps: LibraryEdit.() -> T
+): T = cancellable { edit(progress, steps) }
+
 /** As [Library.photos]. */
-public suspend fun Library.awaitPhotos(label: String): List<Square> = cancellable { photos(label) }
+public suspend fun Library.awaitPhotos(label: String): List<Frame> = cancellable { photos(label) }
 
 /** As [Library.add]. */
 public suspend fun Library.awaitAdd(
     label: String,
     photos: Iterable<Photo>,
     progress: Progress = Progress.SILENT
-): Unit = cancellable { add(label, photos, progress) }
+): Lesson = cancellable { add(label, photos, progress) }
+
+/** As [Library.add]. */
+public suspend fun Library.awaitAdd(
+    label: String,
+    clip: Clip,
+    progress: Progress = Progress.SILENT
+): Lesson = cancellable { add(label, clip, progress) }
+
+/** As [Library.ignore]. */
+public suspend fun Library.awaitIgnore(
+    photos: Iterable<Photo>,
+    progress: Progress = Progress.SILENT
+): Lesson = cancellable { ignore(photos, progress) }
+
+/** As [Library.ignore]. */
+public suspend fun Library.awaitIgnore(clip: Clip, progress: Progress = Progress.SILENT): Lesson =
+    cancellable { ignore(clip, progress) }
+
+/** As [Library.ignored]. */
+public suspend fun Library.awaitIgnored(): List<Frame> = cancellable { ignored() }
+
+/** As [Library.removeIgnored]. */
+public suspend fun Library.awaitRemoveIgnored(
+    index: Int? = null,
+    progress: Progress = Progress.SILENT
+): Unit = cancellable { removeIgnored(index, progress) }
 
 /** As [Library.remove]. */
 public suspend fun Library.awaitRemove(label: String, progress: Progress = Progress.SILENT): Unit =

@@ -17,17 +17,29 @@ import kotlin.test.assertTrue
 import org.junit.jupiter.api.io.TempDir
 
 class BenchmarkTest {
+    private val device = Device("host", "JVM", "Linux", "any", 1)
+
     private fun report(engine: Engine, vararg photos: Int, bundle: File = Fixtures.bundleFolder) =
         Benchmark(bundle, engine, threads = 1, photos = photos.asList())
-            .run(Device("host", "JVM", "Linux", "any", 1))
+            .run(device)
 
     @Test
     fun `both engines match the reference, and do the work that the method asks for`() {
         var calls = 0
         val counted = Watched(ExecuTorch) { call -> call().also { calls++ } }
-        val first = report(counted, 4, 50, 60)
+        var callsBeforeFinding = 0
+        val first = Benchmark(
+            Fixtures.bundleFolder,
+            counted,
+            threads = 1,
+            photos = listOf(4, 50, 60)
+        )
+            .run(device) { _, _, _ -> callsBeforeFinding = calls }
         val runs = first.runs + report(Onnx, 10).runs
-        assertEquals(2 + (4 + 4) + (12 + 50) + (12 + 60) + 10 + 50, calls)
+        val finding = first.runs.single().finding!!
+        assertEquals(50, finding.find.runs)
+        assertEquals(3 + (4 + 4) + (12 + 50) + (12 + 60) + 10 + 50, callsBeforeFinding)
+        assertTrue(calls > callsBeforeFinding + 60 + 60)
         assertContains(first.toJson(), "\"passes\":null")
         assertEquals(listOf(2, 10, 6, 2), runs.flatMap { it.adaptation }.map { it.classes })
         assertTrue(runs.all { it.parity.passed && it.peakMemoryMb >= it.memoryBeforeMb })

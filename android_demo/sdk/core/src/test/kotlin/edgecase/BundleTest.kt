@@ -28,7 +28,7 @@ class BundleTest {
     fun `photos fed one by one give the profile of the whole context`() {
         for (passes in listOf(null, 1, 2, 3)) {
             val adaptation = bundle.startAdaptation(passes)
-            for ((label, photo) in Context(photos, bundle.graphs.imageSize).photos) {
+            for ((label, photo) in Context.gather(photos) { it }.photos) {
                 assertFailsWith<InvalidInput> { adaptation.add("stray", unreadable) }
                 adaptation.add(label, photo)
             }

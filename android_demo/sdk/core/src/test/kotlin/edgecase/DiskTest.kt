@@ -40,7 +40,7 @@ class DiskTest {
         assertEquals(before - "mug", library.contents())
         assertEquals(before - "mug", Library(folder, bundle, noRoom).contents())
         assertEquals(
-            setOf("json", "ppm"),
+            setOf("json", "jpg"),
             folder.snapshot().keys.map {
                 File(it).extension
             }.toSet()

@@ -61,3 +61,11 @@ internal fun fullDisk(folder: File): Disk {
         }
     }
 }
+
+/** Keeps frames as PPM, so that numbers can be compared with Python's. */
+internal object Lossless : PhotoFile() {
+    override fun encode(kept: Frame) =
+        with(kept) { "P6\n$width $height\n255\n".encodeToByteArray() + rgb }
+
+    override fun decode(data: ByteArray, file: File) = decodePpm(data)
+}

@@ -2,6 +2,7 @@ package edgecase
 
 import edgecase.Fixtures.query
 import edgecase.executorch.ExecuTorch
+import edgecase.storage.Disk
 import java.io.File
 import java.nio.ByteBuffer
 import java.nio.file.Files
@@ -81,7 +82,8 @@ class LibraryTest {
             it.rgb.copyInto(buffer.array())
             PackedPixels(buffer, it.side, it.side, ChannelOrder.RGB)
         }
-        val library = Library(folder, bundle).apply { add("pen", camera.constrainOnce()) }
+        val library = Library(folder, bundle, Disk(), photoFile = Lossless)
+        library.add("pen", camera.constrainOnce())
         assertEquals(mapOf("pen" to frames.map { it.rgb.asList() }), library.contents())
         assertContentEquals(
             bundle.adapt(mapOf("pen" to frames)).toBytes(),
@@ -90,11 +92,11 @@ class LibraryTest {
     }
 
     @Test
-    fun `an endless iterator meets the limit`(@TempDir folder: File) {
+    fun `an endless iterator of photos to be read meets the limit`(@TempDir folder: File) {
         val dot = query.reduced(1)
         val library = Library(folder, bundle)
         val before = folder.snapshot()
-        assertFailsWith<LimitExceeded> { library.add("pen", generateSequence { dot }) }
+        assertFailsWith<LimitExceeded> { library.add("pen", generateSequence { Photo { dot } }) }
         assertEquals(before, folder.snapshot())
         val frame = query.reduced(bundle.graphs.imageSize)
         assertFailsWith<LimitExceeded> {
@@ -103,10 +105,10 @@ class LibraryTest {
     }
 
     @Property(seed = "1", tries = 5, shrinking = ShrinkingMode.OFF)
-    fun `any edits give the profile of the photos that remain`(@ForAll seed: Long) {
+    fun `any edits leave the profile of the photos that remain`(@ForAll seed: Long) {
         val random = Random(seed)
         val folder = Files.createTempDirectory("library").toFile()
-        val library = Library(folder, bundle)
+        val library = Library(folder, bundle, Disk(), photoFile = Lossless)
         val model = HashMap<String, List<Photo>>()
         repeat(10) { step ->
             val label = listOf("../a", "caf\u00e9", "\"b\" c").random(random)
@@ -131,9 +133,13 @@ class LibraryTest {
                 }
             }
         }
-        val expected = if (model.isEmpty()) null else bundle.adapt(model)
-        val reopened = Library(folder, bundle, progress = noAdapting)
-        assertContentEquals(expected?.toBytes(), reopened.profile?.toBytes())
+        val reopened = Library(folder, bundle, Disk(), progress = noAdapting, photoFile = Lossless)
+        val remaining = model.mapValues { (_, own) -> own.map { it.reducedFrame().rgb.asList() } }
+        assertEquals(remaining, reopened.contents())
+        reopened.profile?.run {
+            val rows = Context.gather(model) { it }.photos.map { embed(it.second).asList() }
+            assertEquals(rows, data.classifier.examples.embeddings.map { it.asList() })
+        }
         folder.deleteRecursively()
     }
 }

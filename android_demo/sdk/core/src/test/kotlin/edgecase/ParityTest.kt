@@ -138,14 +138,19 @@ class ParityTest {
     }
 
     @Test
-    fun `a library stores the photos that Python stores`(@TempDir copy: File) {
-        val folder = Fixtures.written.resolve("library")
-        val library = Library(folder, bundle)
-        for ((label, photos) in Fixtures.context) library.add(label, photos)
+    fun `a library stores the frames that Python stores, but for the codec`(@TempDir copy: File) {
+        val library = Library(Fixtures.written.resolve("library"), bundle)
+        library.edit { for ((label, photos) in Fixtures.context) add(label, photos) }
         Fixtures.folder.resolve("library").copyRecursively(copy)
-        assertArrayEquals(Library(copy, bundle).profile!!.gammas, library.profile!!.gammas, 1e-3f)
-        fun photos(library: File) = library.list()!!.filter { it.endsWith(".ppm") }.toSet()
-        assertEquals(photos(copy), photos(folder))
+        val python = Library(copy, bundle)
+        assertEquals(python.profile!!.photoCounts, library.profile!!.photoCounts)
+        for (label in python.labels) {
+            for ((theirs, ours) in python.photos(label).zip(library.photos(label))) {
+                assertEquals(theirs.whole, ours.whole)
+                val errors = theirs.rgb.zip(ours.rgb) { a, b -> abs(a.unsigned() - b.unsigned()) }
+                assertTrue(errors.average() < 6, label)
+            }
+        }
     }
 
     @Test

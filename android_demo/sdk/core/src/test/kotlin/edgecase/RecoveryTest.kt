@@ -30,7 +30,7 @@ class RecoveryTest {
     fun `a damaged photo is named, and does not block its own removal`() {
         val library = taught(folder)
         val photo = folder.photoOf("mug").apply { appendText("x") }
-        val error = assertFailsWith<DamagedFile> { library.rename("mug", "cup") }
+        val error = assertFailsWith<DamagedFile> { library.add("pen", listOf(query)) }
         assertContains(error.message, photo.name)
         library.removePhoto("mug", 0)
         assertFalse(photo.exists())

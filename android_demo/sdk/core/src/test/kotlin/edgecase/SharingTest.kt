@@ -60,8 +60,8 @@ class SharingTest {
     fun `Python waits for an edit, whatever else this process does with the folder`() {
         val (library, other) = taught(folder) to Library(folder, bundle)
         lateinit var python: Process
-        library.add("kotlin", listOf(query)) { _, done, _ ->
-            if (done == 1) {
+        library.add("kotlin", listOf(query)) { stage, done, _ ->
+            if (stage == "Adapting" && done == 1) {
                 other.contents()
                 assertFailsWith<InvalidInput> { Library(folder, bundle) }
                 python = python().apply { outputStream.close() }

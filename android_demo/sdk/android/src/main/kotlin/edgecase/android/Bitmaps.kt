@@ -1,10 +1,10 @@
 package edgecase.android
 
 import android.graphics.Bitmap
+import edgecase.Frame
 import edgecase.InvalidInput
 import edgecase.Orientation
 import edgecase.Pixels
-import edgecase.Square
 
 /** A view of this bitmap, in any configuration and colour space. Keep it unrecycled meanwhile. */
 @JvmOverloads
@@ -18,8 +18,8 @@ public fun Bitmap.asPhoto(orientation: Orientation = Orientation.UPRIGHT): Pixel
 }
 
 /** For showing a library's photos. */
-public fun Square.toBitmap(): Bitmap =
-    Bitmap.createBitmap(toArgb(), side, side, Bitmap.Config.ARGB_8888)
+public fun Frame.toBitmap(): Bitmap =
+    Bitmap.createBitmap(toArgb(), width, height, Bitmap.Config.ARGB_8888)
 
 private class BitmapPixels(private val bitmap: Bitmap, orientation: Orientation) :
     Pixels(bitmap.width, bitmap.height, orientation) {

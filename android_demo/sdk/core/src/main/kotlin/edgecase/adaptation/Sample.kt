@@ -19,8 +19,7 @@ internal fun adaptOnSample(
     strength: Double,
     progress: Progress
 ): Embedded {
-    val indices = context.labels.withIndex().associate { it.value to it.index }
-    val classes = context.photos.map { indices.getValue(it.first) }.toIntArray()
+    val classes = context.classes
     fun read(at: Int) = context.photos[at].second.atSize(graphs.imageSize)
     val held = chooseSample(classes).associateWith(::read)
     val total = held.size + classes.size
@@ -47,7 +46,7 @@ internal fun chooseSample(classes: IntArray): List<Int> {
 }
 
 /** The gammas after each photo of one pass. Blank photos have no say, unless all are blank. */
-private fun runningGammas(graphs: Graphs, sample: List<Pair<Int, Square>>, strength: Double) =
+internal fun runningGammas(graphs: Graphs, sample: List<Pair<Int, Square>>, strength: Double) =
     sequence {
         val shown = sample.filterNot { it.second.isBlank() }.ifEmpty { sample }
         val counts = shown.groupingBy { it.first }.eachCount()

@@ -10,6 +10,7 @@ import edgecase.Precision
 import edgecase.Profile
 import edgecase.Progress
 import edgecase.Square
+import edgecase.Tracker
 import edgecase.checkRange
 import edgecase.storageErrors
 import java.io.File
@@ -89,6 +90,7 @@ public class Benchmark(
                 loadMs = (loading + firstCalls).ms,
                 adaptation = adaptation,
                 prediction = checkNotNull(prediction),
+                finding = if (bundle.canFind) find(bundle) else null,
                 memoryBeforeMb = memoryBefore,
                 peakMemoryMb = memoryMb("VmHWM"),
                 thermal = thermal?.let { Thermal(checkNotNull(thermalBefore), it()) },
@@ -114,10 +116,22 @@ public class Benchmark(
         return summarise(times.drop(WARM_UP))
     }
 
+    private fun find(bundle: ModelBundle): FindingTime {
+        val context = Thing.entries.associate { "$it" to Thing.TAUGHT_AT.map(it::frame) }
+        val profile = bundle.adapt(context, find = true)
+        val frame = Thing.CHECKS.frame(Thing.ASKED_AT)
+        val finds = List(WARM_UP + TIMED) { measureTimedValue { profile.find(frame) } }
+        val tracker = Tracker(profile)
+        val updates = List(TRACKED) { measureTime { tracker.update(frame) }.ms }
+        val times = finds.drop(WARM_UP).map { it.duration.ms }
+        return FindingTime(summarise(times), updates.average(), finds.last().value.size)
+    }
+
     public companion object {
         public val DEFAULT_PHOTOS: List<Int> = listOf(10, 50, 200)
         private const val WARM_UP = 10
         private const val TIMED = 50
+        private const val TRACKED = 60
     }
 }
 

@@ -13,15 +13,19 @@ import kotlin.math.abs
 
 /** A bundle's reference vectors: inputs, and what the PyTorch model gave for them. */
 internal class Reference(folder: File, manifest: Manifest) {
-    private class Call(val vectors: List<FloatArray>, val outputs: List<FloatArray>)
+    private class Call(
+        val image: Square,
+        val vectors: List<FloatArray>,
+        val outputs: List<FloatArray>
+    )
 
     private val file = folder.resolve(manifest.reference.path)
     private val tensors = damageErrors(file) { TensorFile(manifest.reference.read(folder)) }
-    private val image = manifest.preprocessing.size.let { size ->
-        Square(size, tensor("image", Tensor.Dtype.U8, 3 * size * size, Tensor::bytes))
-    }
     private val calls = manifest.graphs.mapValues { (graph, signature) ->
+        val side = manifest.sideFor(graph)
+        val image = if (graph == GraphName.CELLS) "$graph.image" else "image"
         Call(
+            Square(side, tensor(image, Tensor.Dtype.U8, 3 * side * side, Tensor::bytes)),
             vectors(graph, graph.inputs.drop(1).map(signature::input)),
             vectors(graph, graph.outputs.map(signature::output))
         )
@@ -30,7 +34,7 @@ internal class Reference(folder: File, manifest: Manifest) {
     /** Calls each graph once. */
     fun check(graphs: Graphs, tolerance: Double): ReferenceCheck {
         val errors = calls.flatMap { (graph, call) ->
-            graphs.runUnchecked(graph, image, call.vectors).zip(call.outputs, ::relativeError)
+            graphs.runUnchecked(graph, call.image, call.vectors).zip(call.outputs, ::relativeError)
         }
         val error = errors.max().takeIf(Double::isFinite)
         return ReferenceCheck(error, tolerance, passed = error != null && error <= tolerance)

@@ -58,6 +58,7 @@ public data class Run internal constructor(
     val loadMs: Double,
     val adaptation: List<AdaptationTime>,
     val prediction: PredictionTime,
+    val finding: FindingTime?,
     val memoryBeforeMb: Double,
     val peakMemoryMb: Double,
     val thermal: Thermal?,
@@ -81,6 +82,20 @@ public data class PredictionTime internal constructor(
     val medianMs: Double,
     val p90Ms: Double,
     val runs: Int
+)
+
+/**
+ * On a generated frame of 640 by 480 pixels with one taught thing in it.
+ *
+ * @property trackerMs the mean over 60 updates of a new tracker, its searches included.
+ * @property found how many things `find` gave. Unless that is 1, the times are not the usual ones.
+ */
+@Serializable
+@ConsistentCopyVisibility
+public data class FindingTime internal constructor(
+    val find: PredictionTime,
+    val trackerMs: Double,
+    val found: Int
 )
 
 /** The platform's own names for its thermal state. */

@@ -38,7 +38,7 @@ public enum class Precision {
     override fun toString(): String = name.lowercase()
 }
 
-/** The two graphs, for one engine at one precision. */
+/** The graphs, for one engine at one precision. */
 @Serializable
 @ConsistentCopyVisibility
 public data class Format internal constructor(
@@ -52,7 +52,6 @@ public data class Format internal constructor(
     val parity: Parity
 ) {
     init {
-        require(entries.size == GraphName.entries.size) { "a graph has no entry" }
         for ((path, function) in entries.values) {
             requireInsideBundle(path)
             require(files.any { "${it.path}/".startsWith("$path/") }) { "$path has no hash" }

@@ -22,12 +22,17 @@ public data class Manifest internal constructor(
     val background: BundleFile? = null
 ) : Sealed {
     init {
-        require(graphs.size == GraphName.entries.size) { "a graph is missing" }
+        require(GraphName.CONTEXT in graphs && GraphName.INFERENCE in graphs) {
+            "a graph is missing"
+        }
+        require(formats.all { it.entries.keys == graphs.keys }) {
+            "a graph has no entry, or an entry has no graph"
+        }
         for ((graph, signature) in graphs) {
             val unknown = signature.inputs.map { it.name } - graph.inputs.toSet()
             require(unknown.isEmpty()) { "the $graph graph has the unknown inputs $unknown" }
             val tensors = graph.inputs.map(signature::input) + graph.outputs.map(signature::output)
-            require(tensors.all { it.size > 0 && it.shape == shapeOf(it.name) }) {
+            require(tensors.all { it.size > 0 && it.shape == shapeOf(graph, it.name) }) {
                 "the graphs' tensors do not fit each other or the image size"
             }
         }
@@ -39,6 +44,11 @@ public data class Manifest internal constructor(
     internal val gammaSize: Int get() = contextOutputSize("gammas")
     internal val statisticsSize: Int get() = contextOutputSize("photo_means")
     internal val embeddingSize: Int get() = contextOutputSize("embedding")
+    internal val cellSizes: CellSizes? get() = graphs[GraphName.CELLS]?.let(::CellSizes)
+
+    /** The side of the image that [graph] takes. */
+    internal fun sideFor(graph: GraphName): Int =
+        cellSizes?.takeIf { graph == GraphName.CELLS }?.frame ?: preprocessing.size
 
     /** The first format for [engine], at [precision] if that is given. */
     public fun formatFor(engine: EngineName, precision: Precision? = null): Format =
@@ -62,8 +72,9 @@ public data class Manifest internal constructor(
     private fun contextOutputSize(name: String) =
         graphs.getValue(GraphName.CONTEXT).output(name).size
 
-    private fun shapeOf(tensor: String): List<Int> = when (tensor) {
-        "image" -> listOf(1, 3, preprocessing.size, preprocessing.size)
+    private fun shapeOf(graph: GraphName, tensor: String): List<Int>? = when (tensor) {
+        "image" -> listOf(1, 3, sideFor(graph), sideFor(graph))
+        "cells" -> cellSizes?.run { listOf(1, channels, grid, grid) }
         "gammas" -> listOf(1, gammaSize)
         "site_means", "photo_means" -> listOf(1, statisticsSize)
         "class_mean", "updated_class_mean", "embedding" -> listOf(1, embeddingSize)

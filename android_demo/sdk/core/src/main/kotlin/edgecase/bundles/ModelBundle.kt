@@ -16,6 +16,9 @@ public class ModelBundle private constructor(
     internal val graphs: Graphs,
     internal val background: Background
 ) : Closeable {
+    /** Whether it has the graph that finding needs. */
+    public val canFind: Boolean get() = graphs.canFind
+
     /**
      * Learns each label's [photos], in the memory of one inference.
      *
@@ -23,7 +26,7 @@ public class ModelBundle private constructor(
      * which converge on whole-batch CaSE. A [strength] of 0 is the frozen backbone.
      *
      * A collection's photos are read when they are needed. Those of any other iterable are copied
-     * at the model's size as they come, so it may reuse its buffer.
+     * at a small size as they come, so it may reuse its buffer.
      */
     @JvmOverloads
     public fun adapt(
@@ -32,16 +35,29 @@ public class ModelBundle private constructor(
         head: HeadName = manifest.defaults.head,
         strength: Double = manifest.defaults.strength,
         progress: Progress = Progress.SILENT
-    ): Profile = startAdaptation(passes, head, strength)
-        .complete(Context(photos, graphs.imageSize), progress)
+    ): Profile = adapt(photos, passes, head, strength, false, progress)
+
+    /** With [find], the profile can also [Profile.find], and takes about four times as long. */
+    public fun adapt(
+        photos: Map<String, Iterable<Photo>>,
+        passes: Int? = null,
+        head: HeadName = manifest.defaults.head,
+        strength: Double = manifest.defaults.strength,
+        find: Boolean,
+        progress: Progress = Progress.SILENT
+    ): Profile = with(Learner(this, manifest.defaults.passesFor(passes), head, strength, find)) {
+        learn(Context.gather(photos, ::copy), progress)
+    }
 
     /** As [adapt], for photos that are still being taken. */
     @JvmOverloads
     public fun startAdaptation(
         passes: Int? = null,
         head: HeadName = manifest.defaults.head,
-        strength: Double = manifest.defaults.strength
-    ): Adaptation = Adaptation(graphs, background, passes, head, strength)
+        strength: Double = manifest.defaults.strength,
+        find: Boolean = false
+    ): Adaptation =
+        Adaptation(Learner(this, manifest.defaults.passesFor(passes), head, strength, find))
 
     /** Reads a profile that this model made, on any engine or device. */
     public fun loadProfile(file: File): Profile = Profile(graphs, ProfileFile.read(file, manifest))

@@ -23,9 +23,24 @@ public enum class GraphName(internal val inputs: List<String>, public val output
     ),
 
     @SerialName("inference")
-    INFERENCE(listOf("image", "gammas"), listOf("embedding"));
+    INFERENCE(listOf("image", "gammas"), listOf("embedding")),
+
+    /** Only finding needs it, and a bundle may lack it. */
+    @SerialName("cells")
+    CELLS(listOf("image"), listOf("cells"));
 
     override fun toString(): String = name.lowercase()
+}
+
+/** The frame's side in pixels, the grid's side in cells, and the length of a cell. */
+internal class CellSizes(signature: Signature) {
+    val frame = signature.input("image").shape.lastOrNull() ?: 0
+    val grid = signature.output("cells").shape.lastOrNull() ?: 0
+    val channels = signature.output("cells").shape.getOrNull(1) ?: 0
+
+    init {
+        require(grid <= frame && frame <= 2 * Limits.LARGEST_SIZE) { "its frame is out of range" }
+    }
 }
 
 /** A graph's tensors, in the order that it takes and returns them. */

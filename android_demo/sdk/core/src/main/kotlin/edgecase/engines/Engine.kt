@@ -20,7 +20,7 @@ public interface Engine {
         threads: Int
     ): Session
 
-    /** Both graphs, loaded. The SDK makes one call at a time, and none after [close]. */
+    /** The graphs, loaded. The SDK makes one call at a time, and none after [close]. */
     public interface Session : AutoCloseable {
         /**
          * Tensors are flat and in the signature's order. The outputs belong to the caller. One that

@@ -3,19 +3,30 @@ package edgecase
 import java.util.concurrent.locks.ReentrantLock
 import kotlin.concurrent.withLock
 
-/** The two graphs as calls on flat vectors, in the order of [GraphName], whatever the engine. */
+/** The graphs as calls on flat vectors, in the order of [GraphName], whatever the engine. */
 internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoCloseable {
     val imageSize = manifest.preprocessing.size
+    val canFind = GraphName.CELLS in manifest.graphs
+
+    /** It throws unless the bundle [canFind]. */
+    val cellSizes: CellSizes get() = checkCanFind()
 
     // Fair, so that a prediction or a close waits for one photo of an adaptation, not for all.
     private val lock = ReentrantLock(true)
     private var session: Engine.Session? = session
-    private val planes = FloatArray(3 * imageSize * imageSize)
+    private val planes = manifest.graphs.mapValues {
+        lazy { FloatArray(it.value.input("image").size) }
+    }
+
+    fun checkCanFind(): CellSizes = manifest.cellSizes ?: throw EngineUnavailable(
+        "This bundle cannot find things: it has no graph for cells. Export it again, without " +
+            "--no-find. Its profiles and libraries will keep working."
+    )
 
     /** The outputs for [photo] and the graph's other inputs, if they are all finite. */
     fun run(graph: GraphName, photo: Photo, vararg vectors: FloatArray): List<FloatArray> {
         stopIfInterrupted()
-        val outputs = runUnchecked(graph, photo.atSize(imageSize), vectors.asList())
+        val outputs = runUnchecked(graph, photo.atSize(manifest.sideFor(graph)), vectors.asList())
         for ((name, values) in graph.outputs.zip(outputs)) {
             if (!values.all(Float::isFinite)) {
                 throw EngineFailure(
@@ -29,6 +40,7 @@ internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoClo
 
     fun runUnchecked(graph: GraphName, image: Square, vectors: List<FloatArray>): List<FloatArray> {
         val signature = manifest.graphs.getValue(graph)
+        val planes = planes.getValue(graph).value
         val given = graph.inputs.zip(listOf(planes) + vectors).toMap()
         val inputs = signature.inputs.map { given.getValue(it.name) }
         val outputs = lock.withLock {

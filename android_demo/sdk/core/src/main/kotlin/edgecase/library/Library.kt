@@ -5,19 +5,20 @@ import java.io.File
 import kotlinx.coroutines.flow.StateFlow
 
 /**
- * A person's objects on disk: add, remove and rename them, and recognise them.
+ * A person's objects on disk: add, remove and rename them, and recognise and find them.
  *
- * Gammas depend on the whole context, so every edit adapts again, from scratch: nothing of a
- * removed photo stays. An edit happens entirely or not at all, and the old profile answers until it
- * is done. Any number of libraries, in any processes, may share a folder, and see each other's edits.
+ * An edit costs what is new in it, and nothing of a removed photo stays. It happens entirely or not
+ * at all, and the old profile answers until it is done. Any number of libraries, in any processes,
+ * may share a folder, and see each other's edits.
  */
 public class Library internal constructor(
-    folder: File,
+    private val folder: File,
     private val bundle: ModelBundle,
     disk: Disk,
     dropDamaged: Boolean = false,
     recover: Boolean = false,
-    progress: Progress = Progress.SILENT
+    progress: Progress = Progress.SILENT,
+    photoFile: PhotoFile = PhotoFile()
 ) {
     /**
      * Opens or creates a library, and adapts again if its profile is of no use to [bundle].
@@ -45,13 +46,14 @@ public class Library internal constructor(
         progress: Progress = Progress.SILENT
     ) : this(folder, bundle, Disk(), dropDamaged, recover, progress)
 
-    private val state = LibraryState(folder, bundle, disk, dropDamaged, recover, progress)
+    private val state =
+        LibraryState(LibraryFiles(folder, photoFile), bundle, disk, dropDamaged, recover, progress)
 
-    /** The side that photos are kept at. A later, larger model then still has the detail. */
+    /** A side for [reduced] that keeps the detail to recognise by. Finding needs [reducedFrame]. */
     public val photoSize: Int = maxOf(224, bundle.manifest.preprocessing.size)
 
     /** The current profile, or null while the library is empty. */
-    public val profile: Profile? get() = state.profile
+    public val profile: Profile? get() = state.learned?.profile
 
     /** The objects' names. */
     public val labels: List<String> get() = profile?.labels.orEmpty()
@@ -62,6 +64,18 @@ public class Library internal constructor(
      */
     public val objects: StateFlow<List<LibraryObject>> = state.objects
 
+    /** What [find] and a [Tracker] run until the next edit. Null while the library is empty. */
+    internal val finder: Finder?
+        get() {
+            bundle.graphs.checkCanFind()
+            val current = profile ?: return null
+            if (current.canFind) return current.finder
+            throw DamagedFile(
+                "$folder could not learn to find, as a photo is missing or damaged. Restore it, " +
+                    "or open the library with dropDamaged = true to go on without it."
+            )
+        }
+
     /** Which object [photo] shows. To an empty library, everything is unknown. */
     public fun predict(photo: Photo): Prediction {
         profile?.let { return it.predict(photo) }
@@ -69,71 +83,97 @@ public class Library internal constructor(
         return Prediction(null, known = false, Double.POSITIVE_INFINITY, emptyMap())
     }
 
-    /** An object's stored photos, in the order that they were added. */
-    public fun photos(label: String): List<Square> = state.reading { objects, files ->
-        objects.visible().run { getValue(held(label)) }.map { files.photo(label, it) }
+    /** Every taught thing that is anywhere in [photo], best first, each with its box. */
+    public fun find(photo: Photo): List<Found> = finder?.find(photo) ?: nothingIn(photo)
+
+    /** An object's stored frames, in the order that they were added. */
+    public fun photos(label: String): List<Frame> = state.reading { objects, files ->
+        objects.visible().run { frames(this.labels.held(label), files) }
     }
 
+    /** The stored frames of all that is ignored, in the order that they were added. */
+    public fun ignored(): List<Frame> =
+        state.reading { objects, files -> objects.visible().frames(IGNORED, files) }
+
     /**
-     * Teaches an object, or adds photos to one that exists. Each photo is stored before the next is
-     * asked for, so an iterator may reuse its buffer.
+     * Where the object is in each of `photos(label)`: as given, or else as learned. A library that
+     * cannot find learns none.
+     */
+    public fun boxes(label: String): List<Box?> {
+        val learned = state.learned
+        val name = learned?.context?.labels.orEmpty().held(label)
+        val given = checkNotNull(learned).context
+        val marked = learned.profile.data.knowledge?.let { given.crops(it.marks(given)) } ?: given
+        return marked.photos.filter { it.first == name }.map { it.second.givenBox }
+    }
+
+    /** Makes several edits as one: all or none, with one adaptation. It gives what [steps] gave. */
+    @JvmOverloads
+    public fun <T> edit(progress: Progress = Progress.SILENT, steps: LibraryEdit.() -> T): T =
+        state.edit(progress, steps)
+
+    /**
+     * Teaches an object, or adds photos to one that exists. Each photo is copied before the next is
+     * asked for, so an iterator may reuse its buffer. A collection's photos are all kept. Any other
+     * iterable is taken for a [Clip] if it begins with more than 20 frames that are [Pixels].
      */
     @JvmOverloads
-    public fun add(label: String, photos: Iterable<Photo>, progress: Progress = Progress.SILENT) {
-        state.edit(progress) { store ->
-            val name = Labels.find(keys, label) ?: label
-            Limits.enforce("The library", (keys + name).size, "classes", Limits.CLASSES)
-            val before = values.sumOf { it.size.toLong() }
-            fun allow(more: Int) =
-                Limits.enforce("The library", before + more, "photos", Limits.PHOTOS)
-            if (photos is Collection) allow(photos.size)
-            val added = photos.mapIndexed { earlier, photo ->
-                stopIfInterrupted()
-                allow(earlier + 1)
-                store.putPhoto(photo.reduced(photoSize))
-            }
-            checkNotEmpty(label, added)
-            this[name] = this[name].orEmpty() + added
-        }
-    }
+    public fun add(
+        label: String,
+        photos: Iterable<Photo>,
+        progress: Progress = Progress.SILENT
+    ): Lesson = edit(progress) { add(label, photos) }
 
     /** As the other [add], for frames as they come. */
     @JvmOverloads
-    public fun add(label: String, photos: Sequence<Photo>, progress: Progress = Progress.SILENT) {
-        add(label, photos.asIterable(), progress)
+    public fun add(
+        label: String,
+        photos: Sequence<Photo>,
+        progress: Progress = Progress.SILENT
+    ): Lesson = add(label, photos.asIterable(), progress)
+
+    /** Teaches from at most 20 sharp, different frames of [clip]. */
+    @JvmOverloads
+    public fun add(label: String, clip: Clip, progress: Progress = Progress.SILENT): Lesson =
+        edit(progress) { add(label, clip) }
+
+    /** Refuses from now on what these [photos] show: "that is not one of mine". */
+    @JvmOverloads
+    public fun ignore(photos: Iterable<Photo>, progress: Progress = Progress.SILENT): Lesson =
+        edit(progress) { ignore(photos) }
+
+    /** Refuses from now on what [clip] shows. */
+    @JvmOverloads
+    public fun ignore(clip: Clip, progress: Progress = Progress.SILENT): Lesson =
+        edit(progress) { ignore(clip) }
+
+    /** Deletes `ignored()[index]` or, without an [index], all of them. */
+    @JvmOverloads
+    public fun removeIgnored(index: Int? = null, progress: Progress = Progress.SILENT) {
+        edit(progress) { removeIgnored(index) }
     }
 
     /** Forgets an object, and deletes its photos. It needs no free space. */
     @JvmOverloads
     public fun remove(label: String, progress: Progress = Progress.SILENT) {
-        state.edit(progress, isRemoval = true) { remove(held(label)) }
+        edit(progress) { remove(label) }
     }
 
     /** Deletes `photos(label)[index]`. With an object's last photo, the object goes too. */
     @JvmOverloads
     public fun removePhoto(label: String, index: Int, progress: Progress = Progress.SILENT) {
-        state.edit(progress, isRemoval = true) {
-            val name = visible().held(label)
-            val photos = getValue(name)
-            val shown = photos.indices.filterNot { photos[it].setAside }
-            checkRange("The index of a photo of '$name'", index, shown.indices)
-            val others = photos.filterIndexed { i, _ -> i != shown[index] }
-            if (shown.size == 1) remove(name) else put(name, others)
-        }
+        edit(progress) { removePhoto(label, index) }
     }
 
     /** Gives an object a name that no other has. */
     @JvmOverloads
     public fun rename(label: String, newLabel: String, progress: Progress = Progress.SILENT) {
-        state.edit(progress) {
-            val photos = checkNotNull(remove(held(label)))
-            if (Labels.find(keys, newLabel) != null) {
-                throw InvalidInput("The library already has an object called '$newLabel'.")
-            }
-            this[newLabel] = photos
-        }
+        edit(progress) { rename(label, newLabel) }
     }
-
-    private fun Objects.held(label: String): String = Labels.find(keys, label)
-        ?: throw InvalidInput("The library has no object called '$label'.")
 }
+
+private fun Objects.frames(label: String, files: LibraryFiles): List<Frame> =
+    this[label].orEmpty().map { with(files.photo(label, it)) { resized(whole, width, height) } }
+
+/** What an empty library finds. A bad [photo] is still an error. */
+internal fun nothingIn(photo: Photo): List<Found> = emptyList<Found>().also { photo.decode(1) }

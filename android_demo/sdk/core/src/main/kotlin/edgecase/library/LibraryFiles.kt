@@ -1,7 +1,6 @@
 package edgecase
 
 import edgecase.storage.SHA256
-import edgecase.storage.damageErrors
 import edgecase.storage.sha256
 import java.io.File
 import java.io.FileNotFoundException
@@ -15,7 +14,7 @@ internal const val DAMAGED_INDEX = "library.damaged.json"
 internal val HASHED_NAME = Regex("""${SHA256.pattern}\.(ppm|jpg|profile)""")
 
 /** Reads a library's folder. Nothing here writes, or needs the lock. */
-internal class LibraryFiles(val folder: File) {
+internal class LibraryFiles(val folder: File, val photoFile: PhotoFile = PhotoFile()) {
     operator fun get(name: String): File = folder.resolve(name)
 
     /** Where the file of this [name] lies while it is on its way in or out. */
@@ -50,16 +49,13 @@ internal class LibraryFiles(val folder: File) {
     /** Whether it is whole, and not pending. */
     fun isInPlace(name: String): Boolean = contents(this[name], name)?.hashesTo(name) == true
 
-    fun photo(label: String, photo: StoredPhoto): Square {
+    fun photo(label: String, photo: StoredPhoto): Pixels {
         val file = this[photo.file]
         val data = whole(photo.file) ?: throw DamagedFile(
-            "$file, a photo of '$label', is missing or damaged. Restore it, or open the library " +
-                "with dropDamaged = true to go on without it."
+            "$file, ${aPhotoOf(label)}, is missing or damaged. Restore it, or open the " +
+                "library with dropDamaged = true to go on without it."
         )
-        if (file.extension != "ppm") {
-            throw UnsupportedVersion("This release cannot decode $file. Upgrade edge-case.")
-        }
-        return damageErrors(file) { decodePpm(data) }
+        return photoFile.decode(data, file)
     }
 
     /** What lies under [name] or its pending name. An edit may move it after the first look. */

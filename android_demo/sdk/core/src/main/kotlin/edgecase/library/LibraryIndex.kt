@@ -14,20 +14,48 @@ import kotlinx.serialization.json.JsonTransformingSerializer
 
 internal val PHOTO_NAME = Regex("""${SHA256.pattern}\.(ppm|jpg)""")
 
-/** A photo of an object. One that is [setAside] was missing or damaged when last looked at. */
+/**
+ * A photo of an object.
+ *
+ * @property box where the user marked the object, if they did.
+ * @property setAside whether it was missing or damaged when last looked at.
+ */
 @Serializable
-internal data class StoredPhoto(val file: String, val setAside: Boolean = false) {
+internal data class StoredPhoto(
+    val file: String,
+    val box: List<Double>? = null,
+    val setAside: Boolean = false
+) {
     init {
         require(PHOTO_NAME.matches(file)) { "a photo's name is not a hash with a known ending" }
+        box?.toBox()
     }
 }
 
 /** Each label's photos, in the order added. */
 internal typealias Objects = Map<String, List<StoredPhoto>>
 
+/** Where [Objects] has the ignored photos, if any. No label is blank. */
+internal const val IGNORED = ""
+
+internal val Objects.labels: Set<String> get() = keys - IGNORED
+
+/** For messages. */
+internal fun aPhotoOf(label: String) = if (label ==
+    IGNORED
+) {
+    "an ignored photo"
+} else {
+    "a photo of '$label'"
+}
+
 /** Without the photos that are set aside, and without the objects that have no others. */
 internal fun Objects.visible(): Objects =
     mapValues { it.value.filterNot(StoredPhoto::setAside) }.filterValues { it.isNotEmpty() }
+
+/** [label] as these labels of a library spell it. */
+internal fun Collection<String>.held(label: String): String =
+    Labels.find(this, label) ?: throw InvalidInput("The library has no object called '$label'.")
 
 /** The start of an index's file. It holds the checksum, and so tells one commit from another. */
 internal typealias Stamp = List<Byte>
@@ -36,7 +64,8 @@ internal typealias Stamp = List<Byte>
 internal class LibraryIndex private constructor(val data: ByteArray, record: Record) {
     val stamp: Stamp = data.take(STAMP_BYTES)
     val isOutdated = record.formatVersion < schema.version
-    val objects: Objects = record.objects.associate { it.label to it.photos }
+    val objects: Objects = record.objects.associate { it.label to it.photos } +
+        mapOf(IGNORED to record.ignored).filterValues { it.isNotEmpty() }
     val profileFile: String? = record.profile?.let { "$it.profile" }
 
     /** The names of all its photos, and of its profile. */
@@ -50,6 +79,7 @@ internal class LibraryIndex private constructor(val data: ByteArray, record: Rec
         override val formatVersion: Int,
         val requires: List<String>? = null,
         val objects: List<Taught>,
+        val ignored: List<AnyPhoto> = emptyList(),
         val profile: String?
     ) : Sealed {
         init {
@@ -74,9 +104,11 @@ internal class LibraryIndex private constructor(val data: ByteArray, record: Rec
 
         /** [profileFile] is the profile's name in the folder. */
         fun of(objects: Objects, profileFile: String?): LibraryIndex {
-            val taught = Labels.inOrder(objects.keys).map { Taught(it, objects.getValue(it)) }
+            val taught = Labels.inOrder(objects.labels).map { Taught(it, objects.getValue(it)) }
             val hash = profileFile?.substringBefore('.')
-            val record = Record(UNSEALED, schema.format, schema.version, emptyList(), taught, hash)
+            val ignored = objects[IGNORED].orEmpty()
+            val record =
+                Record(UNSEALED, schema.format, schema.version, emptyList(), taught, ignored, hash)
             return LibraryIndex(schema.encodeJson(record), record)
         }
 

@@ -8,7 +8,7 @@ import kotlinx.coroutines.flow.asStateFlow
 
 /** Keeps a library's objects and profile in step with its folder, whoever edits that. */
 internal class LibraryState(
-    folder: File,
+    private val files: LibraryFiles,
     private val bundle: ModelBundle,
     disk: Disk,
     dropDamaged: Boolean,
@@ -16,13 +16,13 @@ internal class LibraryState(
     progress: Progress
 ) {
     /** What the index with this [stamp] stands for, even where that could not be stored. */
-    private class Seen(val stamp: Stamp, val objects: Objects, val profile: Profile?) {
+    private class Seen(val stamp: Stamp, val objects: Objects, val learned: Learned?) {
         fun listed(): List<LibraryObject> = with(objects.visible()) {
-            Labels.inOrder(keys).map { LibraryObject(it, getValue(it)) }
+            Labels.inOrder(labels).map { LibraryObject(it, getValue(it)) }
         }
     }
 
-    private val files = LibraryFiles(folder)
+    private val contents = Contents(bundle, files)
     private val store = LibraryStore(files, disk)
     private val loading = Any()
 
@@ -32,7 +32,7 @@ internal class LibraryState(
     init {
         store.prepare()
         if (!recover) files.index() // A refusal leaves not even a lock file.
-        seen = ifStorable { FolderLock.take(folder) }.use { lock ->
+        seen = ifStorable { FolderLock.take(files.folder) }.use { lock ->
             open(store.takeIf { lock != null }, dropDamaged, recover, progress)
         }
     }
@@ -42,8 +42,8 @@ internal class LibraryState(
     val objects = listed.asStateFlow()
 
     /** That of the last commit. It does not wait for an edit. */
-    val profile: Profile?
-        get() = (current() ?: synchronized(loading) { current() ?: load() }).profile
+    val learned: Learned?
+        get() = (current() ?: synchronized(loading) { current() ?: load() }).learned
 
     /** What [read] makes of the objects and the files of the last commit. */
     fun <T> reading(read: (Objects, LibraryFiles) -> T): T {
@@ -51,26 +51,28 @@ internal class LibraryState(
         return atLastCommit { read(it.objects, files) }
     }
 
-    /** Commits what [change] makes of the objects on disk, so that others' edits are kept. */
-    fun edit(
-        progress: Progress,
-        isRemoval: Boolean = false,
-        change: MutableMap<String, List<StoredPhoto>>.(LibraryStore) -> Unit
-    ) = FolderLock.take(files.folder).use {
-        val index = files.index().also(store::settle)
-        store.undoing {
-            // Photos are taken back after the change, since its indices are those the caller saw.
-            val before = current()?.objects ?: index.objects
-            val objects = files.checked(before.toMutableMap().apply { change(store) })
-            val profile = adapt(objects, progress)
-            val new = if (isRemoval) {
-                store.commitRemoval(index, objects, profile?.toBytes())
-            } else {
-                store.commit(index, objects, profile?.toBytes())
+    /** Commits what [steps] make of the objects on disk, so that others' edits are kept. */
+    fun <T> edit(progress: Progress, steps: LibraryEdit.() -> T): T =
+        FolderLock.take(files.folder).use {
+            val index = files.index().also(store::settle)
+            store.undoing {
+                val before = current() ?: stored(index)
+                val edit = LibraryEdit(before.objects, store, bundle.graphs.imageSize)
+                val (edited, result) = edit.after(steps)
+                // Photos are taken back after the steps, whose indices are those the caller saw.
+                val objects = files.checked(edited)
+                val learned = contents.learn(objects, before.learned, progress)
+                learned?.complete(edit.reviews)
+                val profile = learned?.profile?.toBytes()
+                val new = if (objects.values.flatten().all { it.file in index.files }) {
+                    store.commitRemoval(index, objects, profile)
+                } else {
+                    store.commit(index, objects, profile)
+                }
+                see(Seen(new.stamp, objects, learned))
+                result
             }
-            see(Seen(new.stamp, objects, profile))
         }
-    }
 
     /** A read-only folder has no [writer]. What cannot be stored is answered from memory. */
     private fun open(
@@ -79,28 +81,30 @@ internal class LibraryState(
         recover: Boolean,
         progress: Progress
     ): Seen {
-        val found = if (recover) files.recover() else Found(files.index())
+        val found = if (recover) files.recover() else Survey(files.index())
         val index = found.index
         if (!found.isIndexLost) ifStorable { writer?.settle(index) }
         val objects = files.checked(found.objects, dropDamaged)
-        val stored = Seen(index.stamp, index.objects, storedProfile(index))
+        val stored = stored(index)
         val canAnswer = !found.isIndexLost &&
             found.objects == index.objects &&
-            (stored.profile != null || index.objects.visible().isEmpty())
-        if (canAnswer && objects == index.objects && !index.isOutdated) return stored
-        val profile = try {
-            adapt(objects, progress)
+            (stored.learned != null || index.objects.visible().labels.isEmpty())
+        val couldFind = bundle.canFind && stored.learned?.profile?.canFind == false
+        if (canAnswer && objects == index.objects && !index.isOutdated && !couldFind) return stored
+        val learned = try {
+            contents.learn(objects, stored.learned, progress)
         } catch (error: EdgeCaseError) {
-            // A photo that cannot be read only puts off a migration, or the return of others.
+            // A photo that cannot be read only puts off migrating, finding, or taking others back.
             if (canAnswer && (error is DamagedFile || error is StorageError)) return stored
             throw error
         }
         val new = ifStorable {
             if (found.isIndexLost) writer?.keepDamagedIndex()
-            writer?.run { undoing { commit(index, objects, profile?.toBytes(), recover) } }
+            val profile = learned?.profile?.toBytes()
+            writer?.run { undoing { commit(index, objects, profile, recover) } }
         }
         val stamp = new?.stamp ?: if (found.isIndexLost) files.stamp() else index.stamp
-        return Seen(stamp, objects, profile)
+        return Seen(stamp, objects, learned)
     }
 
     // Under the lock, so that a slow load cannot put an older commit back after an edit's.
@@ -113,8 +117,14 @@ internal class LibraryState(
 
     /** Follows another's commit. If its profile is of no use, one is adapted and not stored. */
     private fun load(): Seen = atLastCommit { index ->
-        val profile = storedProfile(index) ?: adapt(index.objects, Progress.SILENT)
-        Seen(index.stamp, index.objects, profile)
+        val stored = contents.stored(index)
+        val learned = try {
+            stored?.takeIf { it.profile.canFind == bundle.canFind }
+                ?: contents.learn(index.objects, stored, Progress.SILENT)
+        } catch (error: DamagedFile) {
+            stored ?: throw error
+        }
+        Seen(index.stamp, index.objects, learned)
     }.also(::see)
 
     private fun <T> atLastCommit(read: (LibraryIndex) -> T): T {
@@ -128,19 +138,6 @@ internal class LibraryState(
         if (files.stamp() == stamp) throw error else Unit
     }
 
-    private fun adapt(objects: Objects, progress: Progress): Profile? {
-        val context = objects.visible().mapValues { (label, photos) ->
-            photos.map { photo -> Photo { files.photo(label, photo) } }
-        }
-        return if (context.isEmpty()) null else bundle.adapt(context, progress = progress)
-    }
-
-    /** Null if it cannot be used. The photos are the source, so nothing is lost with it. */
-    private fun storedProfile(index: LibraryIndex): Profile? = try {
-        index.profileFile?.let { name ->
-            files.candidates(name).firstOrNull()?.let { bundle.loadProfile(it, files[name]) }
-        }
-    } catch (error: EdgeCaseError) {
-        if (error is UnsupportedVersion) throw error else null
-    }
+    private fun stored(index: LibraryIndex) =
+        Seen(index.stamp, index.objects, contents.stored(index))
 }

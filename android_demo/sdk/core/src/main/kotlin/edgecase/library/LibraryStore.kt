@@ -51,7 +51,8 @@ internal class LibraryStore(private val files: LibraryFiles, private val disk: D
         }
     }
 
-    fun putPhoto(photo: Square) = StoredPhoto(put(encodePpm(photo), "ppm"))
+    fun putPhoto(frame: Frame, box: Box?) =
+        StoredPhoto(put(files.photoFile.encode(frame), "jpg"), box?.edges)
 
     /**
      * Makes [objects] and [profile] the library's, in place of what [old] names. While [recovering],

@@ -3,14 +3,14 @@ package edgecase
 private const val RECOVERED = "Recovered"
 
 /** What opening a library starts from: an [index], and the [objects] that it is to hold. */
-internal class Found(
+internal class Survey(
     val index: LibraryIndex,
     val objects: Objects = index.objects,
     val isIndexLost: Boolean = false
 )
 
 /** The best index that is left, and its objects with every whole photo that it does not name. */
-internal fun LibraryFiles.recover(): Found {
+internal fun LibraryFiles.recover(): Survey {
     val main = readable(INDEX)
     val spare = readable(SPARE)
     val index = main ?: spare ?: LibraryIndex.EMPTY
@@ -19,15 +19,16 @@ internal fun LibraryFiles.recover(): Found {
     val strays = (present.toSortedSet() - index.files)
         .filterTo(LinkedHashSet()) { PHOTO_NAME.matches(it) && isWhole(it) }
     val labelled = spare?.objects.orEmpty().map { (label, photos) ->
-        label to photos.map { it.file }.filter(strays::contains)
+        label to photos.filter { it.file in strays }
     }
     val objects = index.objects.toMutableMap()
-    for ((label, names) in labelled + (RECOVERED to strays - spare?.files.orEmpty())) {
-        if (names.isEmpty()) continue
-        val held = Labels.find(objects.keys, label) ?: label
-        objects[held] = objects[held].orEmpty() + names.map(::StoredPhoto)
+    val unlabelled = (strays - spare?.files.orEmpty()).map { StoredPhoto(it) }
+    for ((label, photos) in labelled + (RECOVERED to unlabelled)) {
+        if (photos.isEmpty()) continue
+        val held = if (label == IGNORED) label else Labels.find(objects.labels, label) ?: label
+        objects[held] = objects[held].orEmpty() + photos
     }
-    return Found(index, objects, isIndexLost = main == null)
+    return Survey(index, objects, isIndexLost = main == null)
 }
 
 /** Takes back the photos that are whole again. With [dropDamaged], sets aside all others. */

@@ -7,13 +7,15 @@ public fun interface Photo {
 }
 
 /**
- * The upright centre square, no larger than [size], in memory of its own. Use it to keep a camera
- * frame whose buffer must be handed back.
+ * The upright centre square, no larger than [size], in memory of its own, or a [Region]'s crop. It
+ * is all that `predict` needs of a camera frame whose buffer must be handed back.
  */
 public fun Photo.reduced(size: Int): Square {
     checkRange("size", size, 1..Limits.LARGEST_SIZE)
+    if (this is Region) return cropped(size)
     return decode(size).let { it.centreSquare(minOf(size, it.width, it.height)) }
 }
 
-/** What a graph sees: the upright centre square, at exactly [size]. */
-internal fun Photo.atSize(size: Int): Square = decode(size).centreSquare(size)
+/** What a graph sees: the upright centre square, or a [Region]'s crop, at exactly [size]. */
+internal fun Photo.atSize(size: Int): Square =
+    if (this is Region) cropped(size) else decode(size).centreSquare(size)

@@ -7,13 +7,18 @@ public abstract class Pixels(
     public val orientation: Orientation
 ) : Photo {
     init {
-        if (width < 1 ||
-            height < 1
-        ) {
+        if (minOf(width, height) < 1) {
             throw InvalidInput("A photo of $width x $height has no pixels.")
         }
         Limits.enforce("A photo", width.toLong() * height, "pixels", Limits.PIXELS)
     }
+
+    /** All of the upright photo. */
+    internal val whole =
+        if (orientation.swapsAxes) Window(0, 0, height, width) else Window(0, 0, width, height)
+
+    /** The upright photo's width over its height, for drawing a [Box] on it. */
+    public val aspect: Double get() = whole.width.toDouble() / whole.height
 
     final override fun decode(size: Int): Pixels = this
 
@@ -23,20 +28,30 @@ public abstract class Pixels(
      */
     protected abstract fun read(x: Int, y: Int, vertical: Boolean, line: IntArray)
 
+    /** As [read], with white behind what is transparent. */
+    internal fun readOpaque(x: Int, y: Int, line: IntArray, vertical: Boolean = false) {
+        read(x, y, vertical, line)
+        for (i in line.indices) line[i] = onWhite(line[i])
+    }
+
+    /** Where an [upright] window lies in the stored pixels. */
+    internal fun stored(upright: Window): Window {
+        val (left, top, across, down) = upright
+        val x = if (orientation.reversesX) whole.width - across - left else left
+        val y = if (orientation.reversesY) whole.height - down - top else top
+        return if (orientation.swapsAxes) Window(y, x, down, across) else Window(x, y, across, down)
+    }
+
     /** Turns upright, crops and resizes a line at a time, so a large photo is never copied. */
     internal open fun centreSquare(size: Int): Square {
-        val swapped = orientation.swapsAxes
-        val (across, down) = if (swapped) height to width else width to height
         val side = minOf(width, height)
-        val left = (across - side) / 2
-        val top = (down - side) / 2
-        val start = if (orientation.reversesX) across - side - left else left
-        return resize(side, size) { row, line ->
-            val at = if (orientation.reversesY) down - 1 - top - row else top + row
-            if (swapped) read(at, start, true, line) else read(start, at, false, line)
+        val (left, top) = (whole.width - side) / 2 to (whole.height - side) / 2
+        val rgb = resize(side, side, size, size) { row, line ->
+            val at = stored(Window(left, top + row, side, 1))
+            readOpaque(at.left, at.top, line, vertical = orientation.swapsAxes)
             if (orientation.reversesX) line.reverse()
-            for (i in line.indices) line[i] = onWhite(line[i])
         }
+        return Square(size, rgb)
     }
 }
 

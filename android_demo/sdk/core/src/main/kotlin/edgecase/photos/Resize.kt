@@ -6,28 +6,35 @@ private const val FRACTION_BITS = 22
 private const val HALF = 1 shl (FRACTION_BITS - 1)
 
 /**
- * Pillow's antialiased `BILINEAR`, to the bit, of a square of [side] whose rows [readRow] gives.
+ * Pillow's antialiased `BILINEAR`, to the bit, from the [rows] that [readRow] gives to RGB bytes.
  * Android's own scaling does not antialias, and would shift the embeddings of large photos.
  */
-internal fun resize(side: Int, size: Int, readRow: (Int, IntArray) -> Unit): Square {
-    val kernels = Array(size) { Kernel(it, side, size) }
-    val line = IntArray(side)
-    val narrowed = IntArray(side * size)
-    for (y in 0 until side) {
+internal fun resize(
+    columns: Int,
+    rows: Int,
+    width: Int,
+    height: Int,
+    readRow: (Int, IntArray) -> Unit
+): ByteArray {
+    val kernels = Array(width) { Kernel(it, columns, width) }
+    val line = IntArray(columns)
+    val narrowed = IntArray(rows * width)
+    for (y in 0 until rows) {
         readRow(y, line)
-        for (x in 0 until size) narrowed[y * size + x] = kernels[x].apply(line, 0, 1)
+        for (x in 0 until width) narrowed[y * width + x] = kernels[x].apply(line, 0, 1)
     }
-    val rgb = ByteArray(size * size * 3)
+    val rgb = ByteArray(width * height * 3)
     var at = 0
-    for (kernel in kernels) {
-        for (x in 0 until size) {
-            val color = kernel.apply(narrowed, x, size)
+    for (y in 0 until height) {
+        val kernel = Kernel(y, rows, height)
+        for (x in 0 until width) {
+            val color = kernel.apply(narrowed, x, width)
             rgb[at++] = color.red().toByte()
             rgb[at++] = color.green().toByte()
             rgb[at++] = color.blue().toByte()
         }
     }
-    return Square(size, rgb)
+    return rgb
 }
 
 /** The input pixels of the output pixel at `index`, and their weights in fixed point. */

@@ -6,6 +6,7 @@ import edgecase.heads.FARTHEST
 import edgecase.heads.Head
 import edgecase.heads.Views
 import edgecase.heads.fit
+import edgecase.heads.ignores
 import edgecase.heads.logitScale
 import edgecase.heads.softmax
 
@@ -25,11 +26,23 @@ internal class Classifier(
     val boundary: Boundary
 ) {
     /** A tie goes to the first label. */
-    fun classify(embedding: FloatArray, blank: Boolean = false): Prediction {
+    fun classify(
+        embedding: FloatArray,
+        blank: Boolean = false,
+        ignored: List<FloatArray> = emptyList()
+    ): Prediction {
         val scores = head.scores(embedding)
         val k = scores.indices.maxBy(scores::get)
         val probabilities = softmax(DoubleArray(scores.size) { logitScale * scores[it] })
-        val distance = if (blank) FARTHEST / boundary.radii[k] else boundary.distance(embedding, k)
+        val isRefused = blank || examples.ignores(embedding, k, ignored)
+        val distance = if (isRefused) {
+            FARTHEST / boundary.radii[k]
+        } else {
+            boundary.distance(
+                embedding,
+                k
+            )
+        }
         return Prediction(
             label = labels[k],
             known = distance <= 1,

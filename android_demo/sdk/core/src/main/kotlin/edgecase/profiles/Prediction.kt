@@ -4,7 +4,7 @@ package edgecase
  * What a photo shows.
  *
  * @property label the nearest class, known or not. Only an empty library has none.
- * @property known false if the photo is too far from that class, or shows nothing.
+ * @property known false if the photo is too far from that class, shows nothing, or is ignored.
  * @property distance to that class, in units of its radius: 1 or less is known.
  * @property scores each label's probability, given that the photo shows one of them.
  */

@@ -6,7 +6,7 @@ import java.io.File
 /** What a bundle learned from one person's photos. It is immutable. */
 public class Profile internal constructor(
     private val graphs: Graphs,
-    private val data: ProfileData
+    internal val data: ProfileData
 ) {
     /** The classes, in the order of their UTF-8 bytes. */
     public val labels: List<String> get() = data.classifier.labels.toList()
@@ -20,6 +20,16 @@ public class Profile internal constructor(
 
     public val head: HeadName get() = data.classifier.headName
 
+    /** Whether it was adapted with `find`, and its bundle has the graph for that. */
+    public val canFind: Boolean get() = data.knowledge != null && graphs.canFind
+
+    internal val finder: Finder by lazy {
+        graphs.checkCanFind()
+        val knowledge = data.knowledge
+            ?: throw InvalidInput("This profile cannot find things. Adapt again with find = true.")
+        Finder(graphs, labels, data.classifier.examples.classes, knowledge, data.ignoredCrops)
+    }
+
     /** The embedding of [photo] under this profile's gammas. */
     public fun embed(photo: Photo): FloatArray =
         graphs.run(GraphName.INFERENCE, photo, data.gammas).single()
@@ -27,8 +37,11 @@ public class Profile internal constructor(
     /** Which of the classes [photo] shows, if any. */
     public fun predict(photo: Photo): Prediction {
         val square = photo.atSize(graphs.imageSize)
-        return data.classifier.classify(embed(square), square.isBlank())
+        return data.classifier.classify(embed(square), square.isBlank(), data.ignored)
     }
+
+    /** Every taught thing that is anywhere in [photo], best first, each with its box. */
+    public fun find(photo: Photo): List<Found> = finder.find(photo)
 
     /** The file that [save] writes. */
     public fun toBytes(): ByteArray = ProfileFile.encode(data)

@@ -19,13 +19,26 @@ import edgecase.storage.seal
 import java.io.File
 import kotlinx.serialization.Serializable
 
-/** All that a profile holds: no pixels and no paths. [passes] is null for a sample. */
-internal class ProfileData(
+/**
+ * All that a profile holds: no pixels and no paths.
+ *
+ * @property passes null if the gammas came from a sample. Only then are there [notes] of the
+ *   photos, and [cropNotes] of the crops in [knowledge].
+ * @property knowledge what it finds with, if it can.
+ * @property ignored the embeddings of the photos that a library was told to ignore.
+ * @property ignoredCrops the same of their crops, under the gammas of [knowledge].
+ */
+internal data class ProfileData(
     val model: String,
     val passes: Int?,
     val strength: Double,
     val gammas: FloatArray,
-    val classifier: Classifier
+    val classifier: Classifier,
+    val knowledge: Knowledge?,
+    val notes: Notes?,
+    val cropNotes: Notes?,
+    val ignored: List<FloatArray> = emptyList(),
+    val ignoredCrops: List<FloatArray> = emptyList()
 )
 
 /** The profile file, which Python, Kotlin and Swift share. `docs/formats.md` describes it. */
@@ -52,7 +65,12 @@ internal object ProfileFile {
         }
     }
 
-    private val INDICES = setOf("classes", "views")
+    private const val IGNORED_ROWS = "ignored"
+    private const val IGNORED_CROPS = "ignored_crops"
+    private val INDICES =
+        setOf("classes", "views", KnowledgeTensors.VIEWS) + NotesTensors.entries.flatMap {
+            it.flags
+        }
     private val schema = Schema("profile", 2, Header.serializer(), Limits.PROFILE_BYTES)
 
     fun encode(profile: ProfileData): ByteArray = with(profile.classifier) {
@@ -81,6 +99,11 @@ internal object ProfileFile {
             tensors["head_weight"] = Tensor.of(head.weight)
             tensors["head_bias"] = Tensor.of(head.bias)
         }
+        profile.knowledge?.let { tensors += KnowledgeTensors.encode(it) }
+        tensors += NotesTensors.PHOTOS.encode(profile.notes)
+        tensors += NotesTensors.CROPS.encode(profile.cropNotes)
+        tensors += mapOf(IGNORED_ROWS to profile.ignored, IGNORED_CROPS to profile.ignoredCrops)
+            .filterValues { it.isNotEmpty() }.mapValues { Tensor.of(it.value) }
         seal(TensorFile.encode(schema.encode(header), tensors))
     }
 
@@ -101,7 +124,18 @@ internal object ProfileFile {
             val tensors = checkedTensors(file, header, manifest)
             val gammas = tensors.getValue("gammas").floats()
             val classifier = classifier(header, tensors)
-            ProfileData(header.model, header.passes, header.strength, gammas, classifier)
+            ProfileData(
+                header.model,
+                header.passes,
+                header.strength,
+                gammas,
+                classifier,
+                KnowledgeTensors.decode(tensors, classifier.examples.classes),
+                NotesTensors.PHOTOS.decode(tensors),
+                NotesTensors.CROPS.decode(tensors),
+                tensors[IGNORED_ROWS]?.rows().orEmpty(),
+                tensors[IGNORED_CROPS]?.rows().orEmpty()
+            )
         }
 
     /** Whether [file] is empty, or a profile whose header survives. */
@@ -138,6 +172,19 @@ internal object ProfileFile {
         if (header.head.isAffine) {
             shapes["head_weight"] = listOf(classes, manifest.embeddingSize)
             shapes["head_bias"] = listOf(classes)
+        }
+        // A bundle without cells cannot say how wide they are, and still predicts with the profile.
+        val channels = manifest.cellSizes?.channels
+            ?: file[KnowledgeTensors.WEIGHT]?.shape?.lastOrNull() ?: 0
+        val groups = NotesTensors.entries.map { it.shapes(photos) } +
+            KnowledgeTensors.shapes(photos, classes, channels, manifest)
+        groups.filter { it.keys.any(file.names::contains) }.forEach(shapes::putAll)
+        if (IGNORED_ROWS in file.names || IGNORED_CROPS in file.names) {
+            val rows = maxOf(1, file[IGNORED_ROWS]?.shape?.firstOrNull() ?: 0)
+            shapes[IGNORED_ROWS] = listOf(rows, manifest.embeddingSize)
+            if (KnowledgeTensors.VIEWS in shapes || IGNORED_CROPS in file.names) {
+                shapes[IGNORED_CROPS] = shapes.getValue(IGNORED_ROWS)
+            }
         }
         val tensors = file.tensors(shapes::containsKey)
         require(tensors.keys == shapes.keys) { "it lacks ${shapes.keys - tensors.keys}" }

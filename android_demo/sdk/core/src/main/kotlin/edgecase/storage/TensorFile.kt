@@ -32,6 +32,8 @@ internal class TensorFile(private val data: ByteArray) {
     /** Our JSON record, which can be had even if the tensors are cut short. */
     val record: String? get() = header[METADATA]?.edgeCase
 
+    val names: Set<String> get() = header.keys - METADATA
+
     operator fun get(name: String): Tensor? = tensors { it == name }[name]
 
     /** Those of [wanted] that the file has. Of any others, only the place is looked at. */

@@ -49,7 +49,8 @@ public object ExecuTorch : Engine {
         val file = folder.resolve(format.entries.getValue(GraphName.CONTEXT).path)
         val module = Module.load(file.path, Module.LOAD_MODE_MMAP, threads)
         try {
-            methods.values.forEach { module.loadMethod(it.name) }
+            // The runtime loads any other method on its first call.
+            (methods - GraphName.CELLS).values.forEach { module.loadMethod(it.name) }
         } catch (error: RuntimeException) {
             module.close()
             throw error
@@ -58,8 +59,10 @@ public object ExecuTorch : Engine {
     }
 
     private class Method(val name: String, val signature: Signature) {
-        val buffers = InputBuffers(signature)
-        val inputs = buffers.wrap { buffer, shape -> EValue.from(Tensor.fromBlob(buffer, shape)) }
+        val buffers by lazy { InputBuffers(signature) }
+        val inputs by lazy {
+            buffers.wrap { buffer, shape -> EValue.from(Tensor.fromBlob(buffer, shape)) }
+        }
     }
 
     private class Program(

@@ -1,0 +1,92 @@
+package edgecase
+
+import edgecase.heads.Examples
+import edgecase.heads.Views
+import edgecase.heads.ignores
+
+private const val MOST_LOOKS = 16
+
+/** A heat's peak is the mean of this many of its hottest cells. */
+private const val PEAK_CELLS = 3
+private const val FIRST_PEAK = 0.3
+
+// Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
+private const val FURTHER_PEAK = 0.55
+private const val LESS_FOR_ONE_VIEW = 0.23
+
+/** A box's edge is at this share of the hottest heat. */
+private const val EDGE = 0.4
+private const val COVERED = 0.4
+
+/** Against a peak, in choosing whose a box is. */
+private const val LIKENESS_WEIGHT = 2.0
+
+/** Looks at the whole frame once, then closer wherever an object's heat is high. */
+internal class Finder(
+    private val graphs: Graphs,
+    private val labels: List<String>,
+    classes: IntArray,
+    private val knowledge: Knowledge,
+    private val ignored: List<FloatArray>
+) {
+    private val size = graphs.cellSizes.frame
+    private val crops = Examples(knowledge.embeddings, classes)
+    private val matcher = Matcher(Views.merged(crops, knowledge.views))
+
+    /** Every taught thing in view, best first. */
+    fun find(photo: Photo): List<Found> = candidates(frame(photo)).filter { it.distance <= 1 }
+
+    /** [photo], decoded for the calls below. */
+    fun frame(photo: Photo): Pixels = photo.decode(size)
+
+    /** The best box of each label that one was taken for, at any distance, best first. */
+    fun candidates(frame: Pixels): List<Found> =
+        looks(frame).sortedBy { it.distance }.distinctBy { it.label }
+
+    /** How far what lies in [box] is from the thing called [label]. It takes one forward. */
+    fun distance(frame: Pixels, label: String, box: Box): Double =
+        embedding(frame, box).let { distance(it, matcher.likenesses(it), labels.indexOf(label)) }
+
+    private fun looks(frame: Pixels): List<Found> {
+        val pixels = frame.squashed(size)
+        if (pixels.isBlank()) return emptyList()
+        val cells = Cells(graphs, pixels)
+        val heats = knowledge.detector.heats(cells)
+        fun heat(k: Int, among: Set<Int>) = cells.heat { if (it in among) heats[k][it] else 0.0 }
+        val further = DoubleArray(labels.size) {
+            FURTHER_PEAK - LESS_FOR_ONE_VIEW / matcher.counts[it]
+        }
+        val free = cells.units.indices.toMutableSet()
+        val looks = ArrayList<Found>()
+        while (looks.size < MOST_LOOKS) {
+            val peaks = labels.indices.map { peak(heat(it, free)) }
+            val hottest = labels.indices
+                .filter { peaks[it] >= if (looks.isEmpty()) FIRST_PEAK else further[it] }
+                .maxByOrNull(peaks::get) ?: break
+            val box = cells.boxAround(heat(hottest, free), EDGE)
+            val inside = cells.coverage(box).run { indices.filter { this[it] > COVERED }.toSet() }
+            val embedding = embedding(frame, box)
+            val likenesses = matcher.likenesses(embedding)
+            val k = labels.indices.maxBy {
+                peak(heat(it, inside)) + LIKENESS_WEIGHT * likenesses[it]
+            }
+            val distance = distance(embedding, likenesses, k)
+            looks += Found(labels[k], distance, box)
+            // A thing that was refused here may yet be elsewhere, beside its look-alike.
+            if (distance <= 1) further[k] = Double.POSITIVE_INFINITY
+            if (!free.removeAll(inside)) further[hottest] = Double.POSITIVE_INFINITY
+        }
+        return looks
+    }
+
+    private fun embedding(frame: Pixels, box: Box): FloatArray {
+        val crop = frame.cropped(box, graphs.imageSize)
+        return graphs.run(GraphName.INFERENCE, crop, knowledge.gammas).single()
+    }
+
+    /** An ignored thing is as far away as can be, so that a tracker lets go of it too. */
+    private fun distance(embedding: FloatArray, likenesses: DoubleArray, k: Int) =
+        matcher.distance(if (crops.ignores(embedding, k, ignored)) -1.0 else likenesses[k], k)
+
+    private fun peak(heat: DoubleArray) = heat.sortedArray().takeLast(PEAK_CELLS).average()
+}

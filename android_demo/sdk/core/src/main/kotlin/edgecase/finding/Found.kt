@@ -1,0 +1,8 @@
+package edgecase
+
+/**
+ * A taught thing that is in view.
+ *
+ * @property distance in units of the thing's radius, so at most 1. Less is surer.
+ */
+public data class Found(val label: String, val distance: Double, val box: Box)

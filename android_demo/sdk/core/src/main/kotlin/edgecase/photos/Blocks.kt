@@ -1,0 +1,52 @@
+package edgecase
+
+private const val SHARE_BITS = 24
+
+/**
+ * The mean colour of each block of [across] by [down] pixels in the upright [window], row by row.
+ * It is Pillow's `reduce`, to the bit. Pixels are read as they lie in memory, and only the means
+ * are turned upright.
+ */
+internal fun Pixels.blockMeans(window: Window, across: Int, down: Int): IntArray {
+    val stored = stored(window)
+    val (blockWidth, blockHeight) = if (orientation.swapsAxes) down to across else across to down
+    val (columns, rows) = window.width / across to window.height / down
+    val area = across * down
+    val share = ((1 shl SHARE_BITS).toFloat() / area).toLong()
+    fun mean(sum: Long) = ((sum + area / 2) * share shr SHARE_BITS).toInt()
+    val means = IntArray(columns * rows)
+    val line = IntArray(stored.width)
+    val sums = LongArray(3 * (stored.width / blockWidth))
+    for (y in 0 until stored.height / blockHeight) {
+        sums.fill(0)
+        repeat(blockHeight) {
+            readOpaque(stored.left, stored.top + y * blockHeight + it, line)
+            addBlocks(line, blockWidth, sums)
+        }
+        for (x in 0 until sums.size / 3) {
+            means[orientation.uprightIndex(x, y, columns, rows)] =
+                argb(mean(sums[3 * x]), mean(sums[3 * x + 1]), mean(sums[3 * x + 2]))
+        }
+    }
+    return means
+}
+
+private fun addBlocks(line: IntArray, blockWidth: Int, sums: LongArray) {
+    var at = 0
+    for (block in sums.indices step 3) {
+        repeat(blockWidth) {
+            val color = line[at++]
+            sums[block] += color.red().toLong()
+            sums[block + 1] += color.green().toLong()
+            sums[block + 2] += color.blue().toLong()
+        }
+    }
+}
+
+/** Where the stored ([x], [y]) comes in an upright grid of [columns] by [rows]. */
+private fun Orientation.uprightIndex(x: Int, y: Int, columns: Int, rows: Int): Int {
+    val column = if (swapsAxes) y else x
+    val row = if (swapsAxes) x else y
+    return (if (reversesY) rows - 1 - row else row) * columns +
+        if (reversesX) columns - 1 - column else column
+}
