@@ -176,7 +176,7 @@ def test_engine_that_cannot_be_imported_is_named(bundle_path, monkeypatch):
 def test_executorchs_private_names_do_what_we_use_them_for(bundle_path):
     assert importlib.metadata.version("executorch").startswith("1.5."), "Read the bindings again."
     data = (bundle_path / "model.pte").read_bytes()
-    assert executorch_private.load_program(data).num_methods() == 2
+    assert executorch_private.load_program(data).num_methods() == 3
     for threads in (2, 1):
         edge_case.load(bundle_path, "executorch", threads).adapt({"a": np.zeros((9, 9, 3), "u1")})
         assert executorch_private.thread_count() == threads

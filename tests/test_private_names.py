@@ -43,7 +43,7 @@ def test_they_are_used_nowhere_else():
             "_threadpool_get_thread_count",
             "_unsafe_reset_threadpool",
         },
-        "backends/executorch_private.py": {"_node_visitor_dict", "_skip_dim_order"},
+        "backends/executorch_private.py": {"_node_visitor_dict", "_passes", "_skip_dim_order"},
         "backbones/timm_private.py": {"_efficientnet_blocks"},
         "export/torch_private.py": {"_conv_forward", "_decomposed"},
     }
