@@ -28,7 +28,9 @@ def test_android_gets_one_engines_files_in_place_of_anothers(bundle_path, tmp_pa
     copy = tmp_path / "edge-case"
     said = cli("embed", bundle_path, "--android", tmp_path, "--engine", "onnx").stdout
     assert "onnx fp32" in said
-    assert_copy(copy, bundle_path, ["context.onnx", "inference.onnx", "weights.onnx_data"])
+    assert_copy(
+        copy, bundle_path, ["cells.onnx", "context.onnx", "inference.onnx", "weights.onnx_data"]
+    )
     assert set(edge_case.load(copy, engine="onnx").adapt(photos).labels) == set(photos)
 
     embed_for_android(bundle_path, tmp_path)
