@@ -10,8 +10,10 @@ from benchmarks.files import RESULTS, bundle_of, save
 from benchmarks.scores import SPLITS
 from edge_case.evaluation import Evaluation, Protocol, evaluate
 
-MAIN = Protocol(way=10, shot=5, queries=2, strangers=2, episodes=200, mixed_episodes=60)
-OTHER_SIZES = ((10, 1), (5, 5), (2, 5), (1, 5))
+MAIN = Protocol(way=10, shot=5, queries=2, strangers=2, episodes=60, mixed_episodes=15)
+LONG = MAIN.changed(episodes=200, mixed_episodes=60)
+"""For two passes over all photos, which the rivals and int8 are compared with."""
+OTHER_SIZES = ((10, 1), (2, 5), (1, 5))
 
 
 def result_path(model: str, split: str, way: int, shot: int) -> Path:
@@ -24,20 +26,25 @@ def evaluation(model: str, split: str, way: int = 10, shot: int = 5) -> Evaluati
     return Evaluation.model_validate_json(result_path(model, split, way, shot).read_bytes())
 
 
-def main(model: str, data: Path, other_episodes: int = 30, int8: bool = False) -> None:
-    """Run `MAIN`, then `other_episodes` for each domain at each of the other sizes.
+def main(
+    model: str, data: Path, other_episodes: int = 8, two_passes: bool = False, int8: bool = False
+) -> None:
+    """Run `MAIN` with the defaults, then `other_episodes` for each domain at each other size.
 
-    `int8` runs `MAIN` alone, on the bundle of `benchmarks.precisions`, as the model MODEL-int8.
+    `two_passes` runs `LONG` alone, as the model MODEL-2-passes. `int8` does that on the bundle of
+    `benchmarks.precisions`, as MODEL-int8.
     """
     bundle = edge_case.load(bundle_of(model), "onnx", 1, "int8" if int8 else "fp32")
-    others = [
-        Protocol(way=way, shot=shot, queries=3, strangers=5, episodes=other_episodes)
-        for way, shot in (() if int8 else OTHER_SIZES)
-    ]
-    for protocol, split in product([MAIN, *others], SPLITS):
-        path = result_path(f"{model}-int8" if int8 else model, split, protocol.way, protocol.shot)
+    if two_passes or int8:
+        name, passes, protocols = f"{model}-{'int8' if int8 else '2-passes'}", 2, [LONG]
+    else:
+        small = Protocol(queries=3, strangers=5, episodes=other_episodes, mixed_episodes=1)
+        others = [small.changed(way=way, shot=shot) for way, shot in OTHER_SIZES]
+        name, passes, protocols = model, None, [MAIN, *others]
+    for protocol, split in product(protocols, SPLITS):
+        path = result_path(name, split, protocol.way, protocol.shot)
         if not _is_current(path, bundle, protocol):
-            result = evaluate(bundle, data / split, protocol)
+            result = evaluate(bundle, data / split, protocol, passes=passes)
             save(path, result)
             print(f"{path.stem}: a gain of {result.mean.gain:+}")
 

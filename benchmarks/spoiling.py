@@ -11,7 +11,7 @@ from edge_case import AdviceCode
 
 def darkened(photo: Image.Image, rng: Rng) -> Image.Image:
     """At up to an eighth of its brightness, with a sensor's noise."""
-    pixels = np.asarray(photo) * rng.uniform(0, 0.125) + rng.normal(0, 3, np.shape(photo))
+    pixels = np.asarray(photo) * rng.uniform(0, 0.125) + rng.normal(0, 3, np.asarray(photo).shape)
     return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
 
 
@@ -21,7 +21,7 @@ def blurred(photo: Image.Image, rng: Rng) -> Image.Image:
     if rng.random() < 0.5:
         return photo.filter(ImageFilter.GaussianBlur(rng.uniform(0.007, 0.02) * side))
     length, angle = round(rng.uniform(0.04, 0.08) * side), rng.uniform(0, np.pi)
-    padded = np.pad(photo, ((length, length), (length, length), (0, 0)), "edge")
+    padded = np.pad(np.asarray(photo), ((length, length), (length, length), (0, 0)), "edge")
     corners = length + np.outer(range(length), (np.sin(angle), np.cos(angle))).round().astype(int)
     shifted = [padded[y : y + photo.height, x : x + photo.width] for y, x in corners]
     return Image.fromarray(np.mean(shifted, 0, np.float32).astype(np.uint8))

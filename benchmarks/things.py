@@ -12,7 +12,7 @@ from PIL import Image
 from edge_case.evaluation.finding import Ask, Episode
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.box import Box
-from edge_case.runtime.photos.photo import Photo, load_frame
+from edge_case.runtime.photos.photo import Photo, Pixels, load_frame
 from edge_case.training.scenes import Thing, laid
 
 T = TypeVar("T")
@@ -102,6 +102,22 @@ def table_scenes(things: Path) -> dict[Path, set[str]]:
     with (things / "table/present.csv").open(newline="") as file:
         rows = csv.DictReader(file)
         return {things / "table/scenes" / row["scene"]: set(row["classes"].split()) for row in rows}
+
+
+def held_still(photo: Pixels, frames: int, rng: Rng) -> list[Pixels]:
+    """Frames that are each moved by up to 3 pixels, with their own exposure and noise."""
+    (height, width, _), margin = photo.shape, 3
+    padded = Image.fromarray(np.pad(photo, [(margin, margin)] * 2 + [(0, 0)], "edge"))
+
+    def frame() -> Pixels:
+        left, top = rng.uniform(0, 2 * margin, 2)
+        moved = np.asarray(
+            padded.resize((width, height), box=(left, top, left + width, top + height))
+        )
+        noisy = moved * rng.uniform(0.97, 1.03) + rng.normal(0, 1.5, moved.shape)
+        return np.array(noisy.clip(0, 255), np.uint8)
+
+    return [frame() for _ in range(frames)]
 
 
 def woven(rng: Rng) -> Callable[[], Image.Image]:

@@ -10,7 +10,6 @@ from statistics import fmean
 
 import numpy as np
 import typer
-from PIL import Image
 
 import edge_case
 from benchmarks import things
@@ -20,8 +19,11 @@ from benchmarks.things import Rng, shuffled
 from edge_case.evaluation.estimates import Estimate
 from edge_case.evaluation.finding import Ask, Episode, summary
 from edge_case.runtime.photos import folders
-from edge_case.runtime.photos.photo import Photo, Pixels, load_pixels
+from edge_case.runtime.photos.photo import Photo, load_pixels
 from edge_case.runtime.storage.schema import Record
+
+FEWER = 3
+"""The ways of teaching that are made up here get this many times fewer episodes."""
 
 
 class Results(Record):
@@ -37,20 +39,8 @@ def result_path(model: str, split: str = "test") -> Path:
     return RESULTS / f"unknown/{model}.{split}.json"
 
 
-def _held_still(photo: Photo, frames: int, rng: Rng) -> list[Photo]:
-    """Each is moved by up to 1.5% of the side, with its own exposure and noise."""
-    side, margin = 224, 3
-    padded = np.pad(load_pixels(photo, side), [(margin, margin)] * 2 + [(0, 0)], "edge")
-
-    def frame() -> Pixels:
-        left, top = rng.uniform(0, 2 * margin, 2)
-        box = (left, top, left + side, top + side)
-        moved = np.asarray(Image.fromarray(padded).resize((side, side), box=box))
-        noisy = moved * rng.uniform(0.97, 1.03) + rng.normal(0, 1.5, moved.shape)
-        pixels: Pixels = noisy.clip(0, 255).astype(np.uint8)
-        return pixels
-
-    return [frame() for _ in range(frames)]
+def _burst(photo: Photo, frames: int, rng: Rng) -> list[Photo]:
+    return [*things.held_still(load_pixels(photo, 224), frames, rng)]
 
 
 def _habits(folder: Path, split: str, rng: Rng) -> dict[str, Episode]:
@@ -58,11 +48,14 @@ def _habits(folder: Path, split: str, rng: Rng) -> dict[str, Episode]:
     usual = things.belongings(folder, split, rng)._replace(rooms=())
     first, (photo, *_) = next(iter(usual.teach.items()))
     one = {label: photos[:1] for label, photos in usual.teach.items()}
+    still = {label: _burst(p, 3, rng) for label, [p] in one.items()}
     ways = {
         "one photo": one,
         "one photo twice": {label: photos * 2 for label, photos in one.items()},
-        "three still frames": {label: _held_still(p, 3, rng) for label, [p] in one.items()},
-        "a burst": {**usual.teach} | {first: usual.teach[first] + _held_still(photo, 30, rng)},
+        "one still frame": {label: frames[:1] for label, frames in still.items()},
+        "three still frames": still,
+        "no burst": usual.teach,
+        "a burst": {**usual.teach} | {first: usual.teach[first] + _burst(photo, 30, rng)},
     }
     return {name: usual._replace(teach=teach) for name, teach in ways.items()}
 
@@ -102,10 +95,10 @@ def measure(bundle: edge_case.Bundle, shared: Path, split: str, episodes: int) -
         drawn = {
             "belongings": things.belongings(folder, split, rng()),
             "look-alikes": things.lookalikes(folder, split, rng()),
-            "one cloth": things.one_cloth(folder, split, rng()),
-            **_habits(folder, split, rng()),
-            **_sizes(garments, rng()),
         }
+        if number < episodes // FEWER:
+            drawn["one cloth"] = things.one_cloth(folder, split, rng())
+            drawn |= _habits(folder, split, rng()) | _sizes(garments, rng())
         for strength, by_name in scores.items():
             for name, episode in drawn.items():
                 by_name.setdefault(name, []).append(_score(bundle, episode, strength))

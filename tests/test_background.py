@@ -15,13 +15,14 @@ from tests.support import SIZE, copy_bundle, replace_background
 
 @torch.no_grad()
 def test_background_is_the_means_of_clusters_of_rooms(model):
-    rooms = [room for some in pictures.generate(3, SIZE).values() for room in some]
-    units = torch.nn.functional.normalize(model(as_batch(rooms)).embeddings)
+    rooms = [room for some in pictures.generate(9, SIZE).values() for room in some]
+    gammas = model(as_batch(rooms[::3])).gammas
+    units = torch.nn.functional.normalize(model.embed(as_batch(rooms), gammas))
 
     means = fit_background(model, rooms)["embeddings"]
 
     nearest = torch.cdist(units, means).argmin(1)
-    assert len(means) == 8
+    assert len(means) == 24
     for cluster, mean in enumerate(means):
         torch.testing.assert_close(mean, units[nearest == cluster].mean(0), atol=1e-4, rtol=0)
 

@@ -26,7 +26,8 @@ def dense_directions(classes, rooms):
     inverse = np.linalg.inv(np.eye(len(moments)) + moments / 0.075)
     for rows, some in zip(classes, chosen, strict=True):
         centre, mean = rows.mean(0), some.mean(0)
-        yield (centre / np.linalg.norm(centre) + inverse @ mean / (mean @ inverse @ mean)) / 2
+        contrast = inverse @ mean / (mean @ inverse @ mean)
+        yield 0.55 * centre / np.linalg.norm(centre) + 0.45 * contrast
 
 
 def pairwise_radii(classes, prior_spread):
@@ -34,13 +35,28 @@ def pairwise_radii(classes, prior_spread):
     gaps = [[mean_distance(a, b) for b in classes if b is not a] for a in classes]
     gaps = gaps if len(classes) > 1 else [[1.7 * prior_spread]]
     own = [(1 - rows @ rows.T).sum() / max(len(rows) ** 2 - len(rows), 1) for rows in classes]
-    weights = [min(len(rows) - 1, 4) for rows in classes]
-    pooled = np.average([0.46 * np.mean(gaps), *own], weights=[1.5, *weights])
+    reach = min(0.09, 0.17 * np.mean(gaps))
+    weights = [
+        min(len(rows) - 1, 4) * np.interp(spread, [reach, 1.6 * reach], [0, 1])
+        for rows, spread in zip(classes, own, strict=True)
+    ]
+    pooled = np.average([0.63 * np.mean(gaps), *own], weights=[1.5, *weights])
     for rows, apart, spread, weight in zip(classes, gaps, own, weights, strict=True):
         spread = min(0.99, np.average([pooled, spread], weights=[6, weight]))
         expected = max(0, 1 - (1 - spread) / np.linalg.norm(rows.mean(0)))
-        reach = (0.42 + 0.9 / np.sqrt(len(rows))) * expected
-        yield min(0.7, 0.05 + reach + 0.05 * np.mean(apart) + 0.15 * min(apart))
+        yield min(0.635, 0.076 + 0.98 * expected + 0.135 * min(apart))
+
+
+def test_two_frames_that_just_fail_to_merge_shrink_no_radius():
+    lone = np.eye(6, 8)
+    moved = 0.905 * lone[0] + np.sqrt(1 - 0.905**2) * np.eye(8)[7]
+    examples = examples_of([*lone, moved], [*range(6), 0])
+    settings, rooms = UnknownSettings(), np.empty((0, 8), np.float32)
+
+    with_frame = Boundary.fit(examples, rooms, settings).radii
+
+    alone = Boundary.fit(examples_of(lone, range(6)), rooms, settings).radii
+    np.testing.assert_allclose(with_frame, alone, rtol=0.02)
 
 
 def assert_dense(context, prior_spread):
@@ -85,7 +101,7 @@ def test_distance_and_known_belong_to_the_labels_class(context, head):
 def test_blank_query_is_never_known(context):
     result = context.fit().classify(context.embeddings[0], blank=True)
     assert (result.known, result.known_label) == (False, None)
-    assert result.distance >= 2 / 0.7 - 1e-6
+    assert result.distance >= 2 / 0.635 - 1e-6
 
 
 @pytest.mark.parametrize("head", heads.FIT)
@@ -94,14 +110,14 @@ def test_zero_equal_and_opposite_embeddings_give_finite_answers(head, rows):
     embeddings = np.outer(rows, np.ones(8)).astype(np.float32)
     fitted = embedded([2, 2], 8)._replace(embeddings=embeddings).fit(head)
     assert np.isfinite(fitted.boundary.directions).all()
-    assert ((fitted.boundary.radii >= 0.05) & (fitted.boundary.radii <= 0.7)).all()
+    assert ((fitted.boundary.radii > 0.0759) & (fitted.boundary.radii < 0.6351)).all()
     for result in map(fitted.classify, embeddings):
         assert np.isfinite([result.distance, *result.scores.values()]).all()
 
 
 def test_rooms_push_away_what_looks_like_them():
     thing, room = np.eye(2, 8, dtype=np.float32)
-    context = embedded([1], 8)._replace(embeddings=(thing + room)[None])
+    context = embedded([1], 8)._replace(embeddings=(thing + 0.8 * room)[None])
     assert context._replace(rooms=np.empty((0, 8))).fit().classify(room).known
     assert not context._replace(rooms=room[None]).fit().classify(room).known
-    assert context._replace(rooms=room[None]).fit().classify(thing + room).known
+    assert context._replace(rooms=room[None]).fit().classify(thing + 0.8 * room).known

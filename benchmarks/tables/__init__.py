@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable
 
 from benchmarks.files import ROOT
-from benchmarks.tables import accuracy, adapters, alternatives, arm, lessons, speed
+from benchmarks.tables import accuracy, adapters, alternatives, arm, lessons, speed, things
 from benchmarks.tables.markdown import Rows, markdown
 
 PAGES = (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
 TABLES: dict[str, Callable[[], Rows]] = {
     table.__name__: table
-    for part in (accuracy, adapters, alternatives, arm, lessons, speed)
+    for part in (accuracy, adapters, alternatives, arm, lessons, speed, things)
     for table in part.TABLES
 }
 

@@ -87,7 +87,7 @@ def plot(path: Path) -> None:
 
 
 def _ours() -> list[_Way]:
-    return [_Way(model, "edge-case", rivals.built_in(model)) for model in BUILT_IN]
+    return [_Way(model, "edge-case", rivals.built_in(f"{model}-2-passes")) for model in BUILT_IN]
 
 
 def _frozen(backbones: Iterable[str]) -> list[_Way]:

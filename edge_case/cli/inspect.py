@@ -18,7 +18,6 @@ from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.photos import folders
 from edge_case.runtime.profiles import profile_file
-from edge_case.runtime.profiles.profile import data_of
 from edge_case.runtime.profiles.profile_file import ProfileData
 
 _QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
@@ -87,7 +86,7 @@ def _library_data(bundle: edge_case.Bundle, folder: Path, sheet: Path | None) ->
         profile = profile_of(library, folder)
         if sheet is not None:
             save_sheet(library, sheet)
-    return data_of(profile)
+    return profile.data
 
 
 def print_bundle(manifest: Manifest, folder: Path) -> None:

@@ -12,7 +12,7 @@ from edge_case.runtime.photos.frame import squashed
 from edge_case.runtime.photos.photo import Photo, load_frame, load_pixels
 
 _MOST_ROOMS = 200
-_EMBEDDINGS = 8
+_EMBEDDINGS = 24
 _CELLS = 64
 _ROUNDS = 30
 

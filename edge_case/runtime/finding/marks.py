@@ -123,19 +123,18 @@ def _mark(study: _Study, peers: Sequence[_Study]) -> Mark:
 
 def _heat(study: _Study, peers: Sequence[_Study]) -> Floats:
     """How well each cell is matched in the peers or, with none, by the photo's own middle."""
-    heat: Floats
     if not peers:
         middle = np.exp(-_LONE_FALLOFF * _off_centre(study.cells.grid)) @ study.contrasts
-        heat = study.contrasts @ unit(middle) + _LONE_PRIOR * study.prior
-        return heat
+        return study.contrasts @ unit(middle) + np.float32(_LONE_PRIOR) * study.prior
     matches = [
         (study.contrasts @ peer.contrasts.T + _PEERS_PRIOR * peer.prior).max(1) for peer in peers
     ]
-    heat = np.mean(matches, axis=0) + study.prior
+    heat: Floats = np.mean(matches, axis=0) + study.prior
     return heat
 
 
 def _off_centre(grid: int) -> Floats:
     """Each cell's squared distance from the middle, which is 1 at the middle of an edge."""
     squares = np.square(np.linspace(-1, 1, grid, dtype=np.float32))
-    return (squares[:, None] + squares).ravel()
+    distances: Floats = (squares[:, None] + squares).ravel()
+    return distances

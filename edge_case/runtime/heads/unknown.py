@@ -2,8 +2,8 @@
 
 A softmax is sure of itself even on something it has never seen, so this goes by distance. Each
 class gets a direction, which counts what sets it apart for more than what it shares with the other
-classes and with empty rooms. It also gets a radius, from how far its own views lie apart, how few
-they are, and how close the other classes lie. The constants were fitted on the validation splits.
+classes and with empty rooms. It also gets a radius, from how far its own views lie apart and how
+close the nearest other class lies.
 """
 
 import math
@@ -17,31 +17,31 @@ from edge_case.runtime.engines import Floats
 from edge_case.runtime.heads import ridge
 from edge_case.runtime.heads.examples import Examples, members, spaced
 from edge_case.runtime.heads.vectors import Reals, group_means, unit
-from edge_case.runtime.heads.views import gaps
+from edge_case.runtime.heads.views import gaps, reach_at
 
 FARTHEST = 2.0
 """No cosine distance is larger."""
 
-_CONTRAST_SHARE = 0.5
+_CONTRAST_SHARE = 0.45
 _CONTRAST_VIEWS = 8
 _CONTRAST_RIDGE = 0.075
 
 _LONE_GAP = 1.7
 """A lone class is taken to lie this many of the model's spreads from another."""
-_SPREAD_OF_GAP = 0.46
+_SPREAD_OF_GAP = 0.63
 """Before any are seen, a class's photos are taken to lie this share as far apart as two classes."""
 # In views' worth of evidence: that guess, the whole context for one class, and any one class.
 _PRIOR_WEIGHT = 1.5
 _POOLED_WEIGHT = 6.0
 _MOST_WEIGHT = 4
+_FULLY_APART = 0.6
+"""A class's views count in full once they lie this much farther apart than one view's reach."""
 _WIDEST_SPREAD = 0.99
 
-_OFFSET = 0.05
-_OF_EXPECTED = 0.42
-_OF_DOUBT = 0.9
-_OF_MEAN_GAP = 0.05
-_OF_NEAREST_GAP = 0.15
-_WIDEST_RADIUS = 0.7
+_OFFSET = 0.076
+_OF_EXPECTED = 0.98
+_OF_NEAREST_GAP = 0.135
+_WIDEST_RADIUS = 0.635
 
 
 class Boundary(NamedTuple):
@@ -84,14 +84,15 @@ def _radii(centres: Floats, counts: NDArray[np.intp], settings: UnknownSettings)
     apart = gaps(exact) if len(exact) > 1 else np.array([[_LONE_GAP * settings.prior_spread]])
     lengths = np.maximum(np.linalg.norm(exact, axis=1), 1e-12)
     own = np.maximum(1 - lengths**2, 0) * counts / np.maximum(counts - 1, 1)
-    weights = np.minimum(counts - 1, _MOST_WEIGHT)
+    # Views that were all but merged say no more of how an object varies than copies do.
+    reach = max(reach_at(float(apart.mean())), 1e-12)
+    weights = np.minimum(counts - 1, _MOST_WEIGHT) * ((own / reach - 1) / _FULLY_APART).clip(0, 1)
 
     prior = _SPREAD_OF_GAP * apart.mean()
     pooled = (_PRIOR_WEIGHT * prior + weights @ own) / (_PRIOR_WEIGHT + weights.sum())
     spreads = (_POOLED_WEIGHT * pooled + weights * own) / (_POOLED_WEIGHT + weights)
     # Where a new photo would lie from the class's centre.
     expected = np.maximum(1 - (1 - np.minimum(spreads, _WIDEST_SPREAD)) / lengths, 0)
-    neighbours = _OF_MEAN_GAP * apart.mean(1) + _OF_NEAREST_GAP * apart.min(1)
-    own_reach = (_OF_EXPECTED + _OF_DOUBT / np.sqrt(counts)) * expected
-    radii: Reals = np.minimum(_OFFSET + own_reach + neighbours, _WIDEST_RADIUS)
+    wanted = _OFFSET + _OF_EXPECTED * expected + _OF_NEAREST_GAP * apart.min(1)
+    radii: Reals = np.minimum(wanted, _WIDEST_RADIUS)
     return radii

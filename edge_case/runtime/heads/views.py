@@ -34,13 +34,18 @@ def group(embeddings: Floats, classes: Indices, blank: NDArray[np.bool_]) -> Ind
     reach = _FARTHEST
     if len(shown) > 1:
         centres = np.array([units[photos].mean(0) for photos in shown], np.float64)
-        reach = min(reach, _SHARE_OF_GAP * float(gaps(centres).mean()))
+        reach = reach_at(float(gaps(centres).mean()))
     views, count = np.full(len(classes), NO_VIEW, np.int32), 0
     for photos in shown:
         own = _group_class(units[photos], reach)
         views[photos] = np.add(own, count)
         count += max(own) + 1
     return views
+
+
+def reach_at(mean_gap: float) -> float:
+    """The cosine distance within which photos are one view."""
+    return min(_FARTHEST, _SHARE_OF_GAP * mean_gap)
 
 
 def merged(embeddings: Floats, classes: Indices, views: Indices) -> Examples:

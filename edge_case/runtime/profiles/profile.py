@@ -69,6 +69,11 @@ class Profile:
             )
         return self._finder
 
+    @property
+    def data(self) -> ProfileData:
+        """All that it holds, for the commands that describe it."""
+        return self._data
+
     def embed(self, photo: Photo) -> Floats:
         """The flat embedding of `photo` under this profile's gammas."""
         return self._graphs.inference(load_pixels(photo, self._graphs.image_size), self.gammas)
@@ -95,11 +100,6 @@ class Profile:
 
     def __repr__(self) -> str:
         return f"Profile(labels={self.labels!r}, head={self.head!r})"
-
-
-def data_of(profile: Profile) -> ProfileData:
-    """What `profile` holds, for the commands that describe it."""
-    return profile._data
 
 
 def check_replaceable(path: Path) -> None:

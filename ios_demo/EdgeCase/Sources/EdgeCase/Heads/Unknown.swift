@@ -56,8 +56,14 @@ struct Boundary {
       let scatter: Double = max(0, 1 - length * length) * count
       return scatter / max(count - 1, 1)
     }
-    let weights: Vector = counts.map { min($0 - 1, Rule.mostWeight) }
-    let prior: Double = Rule.priorWeight * Rule.spreadOfGap * gaps.map(\.mean).mean
+    let meanGap: Double = gaps.map(\.mean).mean
+    // Views that were all but merged say no more of how an object varies than copies do.
+    let reach: Double = max(Views.reach(at: meanGap), 1e-12)
+    let weights: Vector = zip(own, counts).map { (spread: Double, count: Double) -> Double in
+      let apart: Double = (spread / reach - 1) / Rule.fullyApart
+      return min(count - 1, Rule.mostWeight) * min(max(apart, 0), 1)
+    }
+    let prior: Double = Rule.priorWeight * Rule.spreadOfGap * meanGap
     let pooled: Double = (prior + weights.dot(own)) / weights.reduce(Rule.priorWeight, +)
 
     return centres.indices.map { k -> Double in
@@ -65,37 +71,36 @@ struct Boundary {
       let spread = min(evidence / (Rule.pooledWeight + weights[k]), Rule.widestSpread)
       // Where a new photo would lie from the class's centre.
       let expected: Double = max(0, 1 - (1 - spread) / lengths[k])
-      let ownReach: Double = (Rule.ofExpected + Rule.ofDoubt / counts[k].squareRoot()) * expected
       let nearest: Double = gaps[k].reduce(.infinity, min)
-      let neighbours: Double = Rule.ofMeanGap * gaps[k].mean + Rule.ofNearestGap * nearest
-      return min(Rule.offset + ownReach + neighbours, Rule.widestRadius)
+      let wanted: Double = Rule.ofExpected * expected + Rule.ofNearestGap * nearest
+      return min(Rule.offset + wanted, Rule.widestRadius)
     }
   }
 }
 
-/// The constants, which were fitted on the validation splits.
+/// The constants, as `docs/formats.md` gives them.
 private enum Rule {
   /// No cosine distance is larger.
   static let farthest = 2.0
 
-  static let contrastShare = 0.5
+  static let contrastShare = 0.45
   static let contrastViews = 8
   static let contrastRidge = 0.075
 
   /// A lone class is taken to lie this many of the model's spreads from another.
   static let loneGap = 1.7
   /// Before any are seen, a class's photos are taken to lie this share as far apart as two classes.
-  static let spreadOfGap = 0.46
+  static let spreadOfGap = 0.63
   // In views' worth of evidence: that guess, the whole context for one class, and any one class.
   static let priorWeight = 1.5
   static let pooledWeight = 6.0
   static let mostWeight = 4.0
   static let widestSpread = 0.99
+  /// A class's views count in full once they lie this much farther apart than one view's reach.
+  static let fullyApart = 0.6
 
-  static let offset = 0.05
-  static let ofExpected = 0.42
-  static let ofDoubt = 0.9
-  static let ofMeanGap = 0.05
-  static let ofNearestGap = 0.15
-  static let widestRadius = 0.7
+  static let offset = 0.076
+  static let ofExpected = 0.98
+  static let ofNearestGap = 0.135
+  static let widestRadius = 0.635
 }

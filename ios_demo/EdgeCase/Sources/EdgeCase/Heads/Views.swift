@@ -12,6 +12,9 @@ enum Views {
   /// A photo is compared with only this many of its class's latest views, to bound the cost.
   private static let recent = 64
 
+  /// The cosine distance within which photos are one view.
+  static func reach(at meanGap: Double) -> Double { min(farthest, shareOfGap * meanGap) }
+
   /// Each photo's view. Views are numbered class by class.
   ///
   /// A blank photo has `noView`, unless its class has no other kind.
@@ -21,7 +24,7 @@ enum Views {
     var reach = farthest
     if shown.count > 1 {
       let between = try gaps(shown.map { Vector(meanOf: units($0)) })
-      reach = min(reach, shareOfGap * between.map(\.mean).mean)
+      reach = Self.reach(at: between.map(\.mean).mean)
     }
     var views = Array(repeating: noView, count: photos.classes.count)
     var count = 0

@@ -11,7 +11,7 @@ import kotlin.math.sqrt
 /** No cosine distance is larger. */
 internal const val FARTHEST = 2.0
 
-private const val CONTRAST_SHARE = 0.5
+private const val CONTRAST_SHARE = 0.45
 private const val CONTRAST_VIEWS = 8
 private const val CONTRAST_RIDGE = 0.075
 
@@ -19,7 +19,7 @@ private const val CONTRAST_RIDGE = 0.075
 private const val LONE_GAP = 1.7
 
 /** Before any are seen, a class's photos are taken to lie this share as far apart as two classes. */
-private const val SPREAD_OF_GAP = 0.46
+private const val SPREAD_OF_GAP = 0.63
 
 // In views' worth of evidence: that guess, the whole context for one class, and any one class.
 private const val PRIOR_WEIGHT = 1.5
@@ -27,12 +27,13 @@ private const val POOLED_WEIGHT = 6.0
 private const val MOST_WEIGHT = 4
 private const val WIDEST_SPREAD = 0.99
 
-private const val OFFSET = 0.05
-private const val OF_EXPECTED = 0.42
-private const val OF_DOUBT = 0.9
-private const val OF_MEAN_GAP = 0.05
-private const val OF_NEAREST_GAP = 0.15
-private const val WIDEST_RADIUS = 0.7
+/** A class's views count in full once they lie this much farther apart than one view's reach. */
+private const val FULLY_APART = 0.6
+
+private const val OFFSET = 0.076
+private const val OF_EXPECTED = 0.98
+private const val OF_NEAREST_GAP = 0.135
+private const val WIDEST_RADIUS = 0.635
 
 /** Where each class ends. */
 internal class Boundary(val directions: List<FloatArray>, val radii: FloatArray) {
@@ -73,18 +74,22 @@ private fun radii(
     settings: UnknownSettings
 ): FloatArray {
     val gaps = Views.gaps(centres).map { it.ifEmpty { listOf(LONE_GAP * settings.priorSpread) } }
-    val weights = counts.map { minOf(it - 1, MOST_WEIGHT) }
-    val evidence = centres.mapIndexed { k, centre ->
-        weights[k] * maxOf(0.0, 1 - (centre dot centre)) * counts[k] / maxOf(counts[k] - 1, 1)
+    val own = centres.mapIndexed { k, centre ->
+        maxOf(0.0, 1 - (centre dot centre)) * counts[k] / maxOf(counts[k] - 1, 1)
     }
+    // Views that were all but merged say no more of how an object varies than copies do.
+    val reach = maxOf(Views.reachAt(Views.meanGap(gaps)), 1e-12)
+    val weights = own.mapIndexed { k, spread ->
+        minOf(counts[k] - 1, MOST_WEIGHT) * ((spread / reach - 1) / FULLY_APART).coerceIn(0.0, 1.0)
+    }
+    val evidence = weights.zip(own) { weight, spread -> weight * spread }
     val prior = SPREAD_OF_GAP * Views.meanGap(gaps)
     val pooled = (PRIOR_WEIGHT * prior + evidence.sum()) / (PRIOR_WEIGHT + weights.sum())
     return FloatArray(centres.size) { k ->
         val spread = (POOLED_WEIGHT * pooled + evidence[k]) / (POOLED_WEIGHT + weights[k])
         // Where a new photo would lie from the class's centre.
         val expected = maxOf(0.0, 1 - (1 - minOf(spread, WIDEST_SPREAD)) / centres[k].length())
-        val neighbours = OF_MEAN_GAP * gaps[k].average() + OF_NEAREST_GAP * gaps[k].min()
-        val ownReach = (OF_EXPECTED + OF_DOUBT / sqrt(counts[k].toDouble())) * expected
-        minOf(OFFSET + ownReach + neighbours, WIDEST_RADIUS).toFloat()
+        val wanted = OFFSET + OF_EXPECTED * expected + OF_NEAREST_GAP * gaps[k].min()
+        minOf(wanted, WIDEST_RADIUS).toFloat()
     }
 }

@@ -19,6 +19,9 @@ internal object Views {
     /** A photo is compared with only this many of its class's latest views, to bound the cost. */
     private const val RECENT = 64
 
+    /** The cosine distance within which photos are one view. */
+    fun reachAt(meanGap: Double): Double = minOf(FARTHEST, SHARE_OF_GAP * meanGap)
+
     /**
      * Each photo's view. Views are numbered class by class. A blank photo has [NO_VIEW], unless its
      * class has no other kind.
@@ -27,7 +30,7 @@ internal object Views {
         val units = photos.embeddings.map { it.unit() }
         val shown = members(photos.classes).map { all -> all.filterNot(blank::get).ifEmpty { all } }
         val gaps = gaps(shown.map { mean(units.slice(it)) })
-        val reach = if (shown.size > 1) minOf(FARTHEST, SHARE_OF_GAP * meanGap(gaps)) else FARTHEST
+        val reach = if (shown.size > 1) reachAt(meanGap(gaps)) else FARTHEST
         val views = IntArray(units.size) { NO_VIEW }
         var count = 0
         for (positions in shown) {
