@@ -1,5 +1,6 @@
 """Each head against its dense textbook form."""
 
+import statistics
 from statistics import harmonic_mean
 
 import numpy as np
@@ -33,7 +34,8 @@ def dense_shared_scores(members, query):
     """Every class is given an axis of its own, along which only its mean is moved."""
     counts = np.array([len(rows) for rows in members])
     noise = [np.trace(covariance(rows)) * len(rows) / max(len(rows) - 1, 1) for rows in members]
-    moves = np.diag(np.sqrt(0.6 * np.array(noise) * (1 / counts.min() - 1 / counts)))
+    excess = np.maximum(1 / statistics.median_low(counts) - 1 / counts, 0)
+    moves = np.diag(np.sqrt(0.6 * np.array(noise) * excess))
     moved = [
         np.hstack([rows, np.tile(move, (len(rows), 1))])
         for rows, move in zip(members, moves, strict=True)
@@ -100,6 +102,16 @@ def test_linear_head_equals_torchs_adam_on_the_same_batches():
 def test_identical_embeddings_give_finite_scores(name, value):
     examples = examples_of(np.full((4, 8), value), [0, 0, 1, 1])
     assert np.isfinite(heads.FIT[name](examples).scores(examples.means[0])).all()
+
+
+def test_class_of_one_view_handicaps_no_other(monkeypatch):
+    classes = np.repeat(range(6), [1, 5, 5, 5, 5, 4])
+    examples = examples_of(np.random.default_rng(0).normal(size=(len(classes), 50)), classes)
+    fitted = heads.mahalanobis.fit_shared(examples)
+
+    monkeypatch.setattr(heads.mahalanobis, "HANDICAP", 0)
+
+    np.testing.assert_array_equal(fitted.bias, heads.mahalanobis.fit_shared(examples).bias)
 
 
 def test_class_of_200_does_not_take_the_queries_of_classes_of_2():

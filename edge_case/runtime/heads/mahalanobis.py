@@ -18,7 +18,7 @@ from edge_case.runtime.heads.head import Affine
 from edge_case.runtime.heads.vectors import Reals
 
 HANDICAP = 0.6
-"""The share of the smallest class's noise that the others are given. Chosen on val."""
+"""The share of a usual class's noise that the larger ones are given. Chosen on val."""
 
 
 def fit_shared(examples: Examples) -> Affine:
@@ -33,7 +33,10 @@ def fit_shared(examples: Examples) -> Affine:
     total, size = examples.embeddings.shape
     residuals = examples.embeddings - examples.means[examples.classes]
     scatter = np.bincount(examples.classes, np.einsum("nd,nd->n", residuals, residuals))
-    noise = HANDICAP * scatter / np.maximum(counts - 1, 1) * (1 / counts.min() - 1 / counts)
+    # Not the smallest count: an object that looks the same in every photo has one view, and an
+    # exact mean, which would then take everyone's queries.
+    usual = np.sort(counts)[(way - 1) // 2]
+    noise = HANDICAP * scatter / np.maximum(counts - 1, 1) * (1 / usual - 1 / counts).clip(0)
     means = np.hstack([examples.means, np.diag(np.sqrt(noise))[:, noise > 0]])
     # Sigma is the classes' mean covariance plus that of their means, so Q = I + U'U.
     factor = np.zeros((total + way, means.shape[1]))

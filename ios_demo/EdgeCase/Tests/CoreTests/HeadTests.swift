@@ -40,12 +40,14 @@ final class HeadTests: XCTestCase {
       }
 
       // Each mean gets an axis of its own, and each class the same weight.
-      let (padding, fewest) = (Vector.zeros(counts.count), Double(counts.reduce(.max, min)))
+      let padding = Vector.zeros(counts.count)
+      let usual = Double(counts.sorted()[(counts.count - 1) / 2])
       let moved = means.indices.map { k -> Vector in
         let count = Double(counts[k])
         let variance: Double = residuals[k].map { $0.dot($0) }.reduce(0, +) / max(count - 1, 1)
         var own = padding
-        own[k] = (0.6 * variance * (1 / fewest - 1 / count)).squareRoot()
+        let excess: Double = 1 / usual - 1 / count
+        own[k] = (0.6 * variance * max(excess, 0)).squareRoot()
         return means[k] + own
       }
       let within = residuals.map { rows in rows.map { $0 + padding } }

@@ -6,7 +6,7 @@
 //     Qₖ = I + (CᵀC + RₖᵀRₖ) / (nₖ + 1)
 
 extension AffineHead {
-  /// The share of the smallest class's noise that the others are given.
+  /// The share of a usual class's noise that the larger ones are given.
   private static let handicap = 0.6
 
   /// One Q for all classes, in which each has the same weight, whatever its size.
@@ -35,11 +35,13 @@ extension AffineHead {
   /// The mean of a few photos is noisy, and so lies far from every query: a large class would take
   /// the small ones' queries. Its mean is therefore moved as far, along an axis of its own.
   private static func handicapped(_ means: [Vector], residuals: [[Vector]]) -> [Vector] {
-    let fewest = Double(residuals.map(\.count).reduce(.max, min))
+    // Not the smallest count: an object that always looks the same has one view, and an exact mean.
+    let usual = Double(residuals.map(\.count).sorted()[(residuals.count - 1) / 2])
     let noise = residuals.map { rows -> Double in
       let count = Double(rows.count)
       let variance: Double = rows.map { $0.dot($0) }.reduce(0, +) / max(count - 1, 1)
-      return handicap * variance * (1 / fewest - 1 / count)
+      let excess: Double = 1 / usual - 1 / count
+      return handicap * variance * max(excess, 0)
     }
     let axes = noise.indices.filter { noise[$0] > 0 }
     return means.indices.map { index in

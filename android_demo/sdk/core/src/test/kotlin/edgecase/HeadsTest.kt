@@ -47,7 +47,8 @@ class HeadsTest {
         val counts = examples.counts
         val means = examples.means.mapIndexed { k, mean ->
             val variance = within[k].sumOf { it dot it } / maxOf(counts[k] - 1, 1)
-            val handicap = sqrt(0.6 * variance * (1.0 / counts.min() - 1.0 / counts[k]))
+            val usual = counts.sorted()[(counts.size - 1) / 2]
+            val handicap = sqrt(0.6 * variance * maxOf(1.0 / usual - 1.0 / counts[k], 0.0))
             mean + FloatArray(classes) { if (it == k) handicap.toFloat() else 0f }
         }
         val q = identityPlus(

@@ -6,7 +6,7 @@ import kotlin.math.sqrt
 // -(x - μₖ)ᵀ Qₖ⁻¹ (x - μₖ), with Qₖ = I + (nₖ Σₖ + Σ) / (nₖ + 1). A dense Qₖ is 13 MB at D = 1280,
 // so these work with the N embeddings instead. That subtracts large numbers, hence doubles.
 
-/** The share of the smallest class's noise that the others are given. */
+/** The share of a usual class's noise that the larger ones are given. */
 private const val HANDICAP = 0.6
 
 /**
@@ -34,9 +34,11 @@ internal fun fitShared(examples: Examples): Affine = with(examples) {
  * small ones' queries. Its mean is therefore moved as far, along an axis of its own.
  */
 private fun handicappedMeans(examples: Examples): List<DoubleArray> = with(examples) {
+    // Not the smallest count: an object that always looks the same has one view, and an exact mean.
+    val usual = counts.sorted()[(counts.size - 1) / 2]
     val noise = means.mapIndexed { k, mean ->
         val scatter = members(k).sumOf { member -> (member - mean).let { it dot it } }
-        HANDICAP * scatter / maxOf(counts[k] - 1, 1) * (1.0 / counts.min() - 1.0 / counts[k])
+        HANDICAP * scatter / maxOf(counts[k] - 1, 1) * maxOf(1.0 / usual - 1.0 / counts[k], 0.0)
     }
     val moved = means.indices.filter { noise[it] > 0 }
     means.mapIndexed { k, mean ->
