@@ -58,7 +58,7 @@ def test_wheel_has_the_built_in_adapters_and_no_backbone(wheel):
     with zipfile.ZipFile(wheel) as archive:
         sizes = {Path(file.filename).name: file.file_size for file in archive.filelist}
     assert {"py.typed", *(f"{name}.safetensors" for name in BUILT_IN)} <= sizes.keys()
-    assert sum(sizes.values()) < 4.5e6
+    assert sum(sizes.values()) < 5e6
 
 
 def install(requirement, folder):

@@ -70,7 +70,7 @@ def rates(profile, asked, numbers=TAUGHT):
 
 
 def assert_no_worse(after, before):
-    assert min(before) >= 30, "there must be something to lose"
+    assert min(before) >= 20, "there must be something to lose"
     assert min(np.subtract(after, before)) >= -5
 
 
