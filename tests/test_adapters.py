@@ -148,6 +148,7 @@ def test_strength_0_is_the_frozen_backbone_and_1_is_not(name, images):
 @pytest.mark.parametrize(
     ("name", "passes"), [("none", 1), ("se", 1), ("film", 2), ("tri-m", 2), ("case", 9)]
 )
+@pytest.mark.slow
 def test_streaming_reaches_the_whole_batch(name, passes, photos, images):
     model = variant(name)
     graphs = split(model)

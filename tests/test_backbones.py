@@ -51,6 +51,7 @@ def bit_sites(network):
     ],
 )
 @torch.no_grad()
+@pytest.mark.slow
 def test_backbone_equals_timms_with_films_and_gates_applied_plainly(name, find, count):
     """`find` gives each site's modules whose outputs are before and after the activation."""
     torch.manual_seed(0)
@@ -88,6 +89,7 @@ def test_backbone_equals_timms_with_films_and_gates_applied_plainly(name, find, 
     ],
 )
 @torch.no_grad()
+@pytest.mark.slow
 def test_maps_are_those_of_timms_module(name, module, channels):
     torch.manual_seed(0)
     network, seen = settled(backbones.SUPPORTED[name.partition(".")[0]].create(name)), []

@@ -47,6 +47,7 @@ def test_every_engine_that_runs_here_is_measured_in_its_own_process(bundle_path)
         assert run.parity.passed
 
 
+@pytest.mark.slow
 def test_wrong_outputs_fail_the_run(bundle_path, tmp_path):
     copy = copy_bundle(bundle_path, tmp_path / "b")
     vectors = safetensors.numpy.load_file(path := copy / "reference.safetensors")
@@ -66,6 +67,7 @@ def test_model_that_takes_no_sample_is_reported_with_its_one_pass(exported):
     assert "px, passes 1" in cli("bench", exported("se"), "--engine", "onnx", "--photos", 2).stdout
 
 
+@pytest.mark.slow
 def test_finding_is_timed_if_the_bundle_can_find(bundle_path):
     for folder, can_find in ((bundle_path, True), (RELEASED / "bundle", False)):
         table = cli("bench", folder, "--engine", "onnx", "--photos", 2).stdout

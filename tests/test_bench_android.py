@@ -154,6 +154,7 @@ def test_a_missing_adb_is_explained(phone, bundle_path):
         ({"output": ["adb: device offline"], "status": 1}, "failed: adb: device offline"),
     ],
 )
+@pytest.mark.slow
 def test_a_run_that_fails_is_explained(phone, bundle_path, state, message):
     phone.set(**state)
     with pytest.raises(DeviceError, match=message):
@@ -169,6 +170,7 @@ def test_a_run_that_fails_is_explained(phone, bundle_path, state, message):
         ({"packages": APPS[1:]}, "onnx", "installExecutorchRelease"),
     ],
 )
+@pytest.mark.slow
 def test_one_engines_failure_keeps_the_others_report(phone, bundle_path, state, measured, message):
     phone.set(**state)
     outcome = cli("bench", bundle_path, "--device", "android", "--json", status=1)

@@ -34,6 +34,7 @@ def test_samples_adapt_predict(request, tmp_path):
     assert [line for line in table.splitlines() if "unknown" in line and "something else" in line]
 
 
+@pytest.mark.slow
 def test_inspect_describes_a_bundle_and_a_profile(bundle_path, profile, tmp_path):
     profile.save(tmp_path / "p")
     text = cli("inspect", bundle_path, tmp_path / "p", "--plot", tmp_path / "gammas.png").stdout
@@ -62,6 +63,7 @@ def test_plot_shows_every_gamma_under_its_site():
         assert [np.median(gammas)] * 2 in [list(line.get_ydata()) for line in boxes.lines]
 
 
+@pytest.mark.slow
 def test_predict_answers_for_the_good_photos_and_names_the_bad(
     bundle_path, profile, photo_folder, tmp_path
 ):
@@ -80,6 +82,7 @@ def test_predict_answers_for_the_good_photos_and_names_the_bad(
         assert name in line
 
 
+@pytest.mark.slow
 def test_labels_stay_text(bundle_path, photos, tmp_path):
     labels = ["[bold]keys :key:", "\x1b[2Jwiped", "鍵 clé"]
     folder = write_classes(tmp_path / "photos", dict(zip(labels, photos.values(), strict=False)))

@@ -36,12 +36,14 @@ def test_readme_examples(workspace, capsys):
     assert capsys.readouterr().out == "red ball\n"
 
 
+@pytest.mark.slow
 def test_usage_examples(workspace):
     cli("samples", "pictures")
     exec("".join(blocks("docs/usage.md", "python")), {})
     assert (workspace / "my-things/library.json").exists()
 
 
+@pytest.mark.slow
 def test_finding_examples(workspace):
     for line in "".join(blocks("docs/finding.md", "sh")).splitlines():
         cli(*line.split()[1:], *(() if "samples" in line else ("--engine", "onnx")))

@@ -34,6 +34,7 @@ def test_sample_things_are_found_in_the_sample_scene(small_path, tmp_path):
     assert str(tmp_path / "drawn/desk.jpg") in table
 
 
+@pytest.mark.slow
 def test_drawing_replaces_nothing_and_bad_photos_are_named(bundle_path, finding_profile, tmp_path):
     finding_profile.save(tmp_path / "p")
     shades = {"a/x.jpg": 40, "a/x.png": 100, "b/x.jpg": 160, f"b/{'é' * 125}.jpg": 220}
@@ -85,6 +86,7 @@ def test_caption_has_only_letters_that_the_font_can_draw(label, shown):
     assert drawing.caption(2, label) == shown
 
 
+@pytest.mark.slow
 def test_what_cannot_find_is_refused_once(bundle_path, profile, photo_folder, tmp_path):
     profile.save(tmp_path / "p")
     result = cli("find", bundle_path, tmp_path / "p", photo_folder, *ONNX, status=1)
@@ -150,6 +152,7 @@ def test_eval_is_seeded_and_its_frozen_column_is_strength_zero(bundle, photo_fol
     assert frozen.gain.mean == 0
 
 
+@pytest.mark.slow
 def test_eval_prints_box_figures_only_with_boxes(bundle_path, photo_folder):
     command = ("eval", bundle_path, photo_folder, "--episodes", 1, *ONNX)
     table = cli(*command, "--find").stdout

@@ -36,6 +36,7 @@ except edge_case.LimitExceeded as error:
         ("edge_case.Library('.', bundle)", "library.json has 40,000,000,000 bytes"),
     ],
 )
+@pytest.mark.slow
 def test_refusal(bundle_path, tmp_path, call, cause):
     (tmp_path / "huge.png").write_bytes(png(60_000, 60_000, 8, 2, bytes(1000)))
     for name in ("huge.profile", "manifest.json", "library.json"):

@@ -105,6 +105,7 @@ def test_copy_for_one_engine_loads_on_it(bundle_path, tmp_path, engine):
     assert edge_case.load(copy_for(engine, bundle_path, tmp_path)).engine == engine
 
 
+@pytest.mark.slow
 def test_copy_for_one_engine_is_inspected_and_measured(bundle_path, tmp_path):
     copy_for("onnx", bundle_path, tmp_path)
     left_out = "executorch fp32, coreml fp16, reference.safetensors"

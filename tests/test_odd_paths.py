@@ -71,12 +71,14 @@ def test_api_refuses_an_impossible_path(bundle, profile, call):
 
 @pytest.mark.usefixtures("_workplace")
 @pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.slow
 def test_command_refuses_an_impossible_path(command):
     for path in ODD.values():
         with pytest.raises(EdgeCaseError, match=path[:4]):
             app(command.replace("ODD", path).split(), standalone_mode=False)
 
 
+@pytest.mark.slow
 def test_paths_need_not_be_utf8(bundle_path, photo_folder, tmp_path):
     folder = tmp_path / os.fsdecode(b"caf\xe9")
     bundle = shutil.copytree(bundle_path, folder / "bundle")
@@ -101,6 +103,7 @@ def test_paths_need_not_be_utf8(bundle_path, photo_folder, tmp_path):
         ('adapt "$1" photos --out p --engine onnx 2>&-', 0, ""),
     ],
 )
+@pytest.mark.slow
 def test_closed_or_full_stream(bundle_path, photo_folder, command, status, message):
     reader, unread = os.pipe()
     os.close(reader)

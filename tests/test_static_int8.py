@@ -126,6 +126,7 @@ def test_only_convolutions_and_relus_under_bounded_gammas_suit(make, suits):
     ],
 )
 @torch.no_grad()
+@pytest.mark.slow
 def test_the_backbone_follows_its_model_on_pictures_it_has_not_seen(options):
     model = plain(**options)
     images = as_batch([photos[-1] for photos in pictures.generate(9, SIZE).values()])

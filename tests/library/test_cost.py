@@ -103,6 +103,7 @@ def test_gammas_are_checked_once_enough_has_changed(large, bundle, calls, monkey
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_random_edits_keep_every_row_right(large, folder, bundle, seed):
     """Whichever gammas were kept, all else is what a fresh library has under them."""
     rng, pool = np.random.default_rng(seed), [*NEW, np.zeros_like(NEW[0])]

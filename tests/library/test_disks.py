@@ -65,6 +65,7 @@ def mount_a_read_only_disk(disk):
 
 
 @pytest.mark.parametrize("check", [fill_a_real_disk, mount_a_read_only_disk])
+@pytest.mark.slow
 def test_real_disk(check, tmp_path):
     """A small file system that only a child process sees."""
     mount = [*UNSHARE, "sh", "-c", 'mount -t tmpfs -o size=256k small "$0" && "$@"', tmp_path]
