@@ -19,11 +19,11 @@ from benchmarks.scores import Scores
 from edge_case.evaluation import Protocol
 from edge_case.evaluation.scoring import accuracy_on, fit_on
 from edge_case.evaluation.trials import Trial
-from edge_case.model import Model, load_model
+from edge_case.model import Model, load_model, save_checkpoint
 from edge_case.model.model import as_batch
 from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.storage.schema import Record
-from edge_case.training import TrainingRecipe, train
+from edge_case.training import TrainingRecipe, WorseModel, train
 from edge_case.training.state import metrics_path
 
 _PUBLISHED = TrainingRecipe(
@@ -109,7 +109,10 @@ def main(study: str, data: Path, only: list[str] | None = None) -> None:
         if result_path(study, row).exists():
             continue
         recipe, checkpoint = shared.changed(**rows[row]), checkpoint_path(study, row)
-        train(data / "train", data / "val", checkpoint, recipe)
+        try:
+            train(data / "train", data / "val", checkpoint, recipe)
+        except WorseModel as worse:  # A method that does harm is a result too.
+            save_checkpoint(worse.model, checkpoint, with_backbone=False)
         val = json.loads(metrics_path(checkpoint).read_text().splitlines()[-1])["val"]
         model = load_model(checkpoint)
         model.to(memory_format=torch.channels_last)

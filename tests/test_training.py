@@ -33,6 +33,7 @@ from tests.support import SIZE, SMALL, cli, examples_of, python, write_classes
 pytestmark = pytest.mark.slow
 
 QUICK = {"size": 32, "photos": 8, "validation_episodes": 1, "save_every": 2, "strengths": [1.0]}
+QUICK |= {"verdict_episodes": 2}
 RECIPE = TrainingRecipe(backbone=SMALL, episodes=6, **QUICK)
 
 

@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,20 @@ import numpy as np
 from edge_case.runtime.storage.schema import Record
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
+LEAST_CHANGE = 1.0
+"""In points. A smaller change is none to act on, however sure it is."""
+
+
+class Outcome(StrEnum):
+    """What a paired difference shows."""
+
+    BETTER = "better"
+    WORSE = "worse"
+    UNCLEAR = "unclear"
+
+    def than(self, rival: str) -> str:
+        """The words that follow "It is"."""
+        return f"{'not clearly better or worse' if self is Outcome.UNCLEAR else self} than {rival}"
 
 
 class Estimate(Record):
@@ -36,6 +51,18 @@ class Estimate(Record):
             mean=round(statistics.fmean(part.mean for part in parts), 2),
             ci95=round(math.hypot(*widths) / len(parts), 2) if widths else None,
         )
+
+    @property
+    def outcome(self) -> Outcome:
+        """Of a difference. It is clear if it is a point or more, and its interval excludes 0."""
+        if self.ci95 is None or abs(self.mean) <= self.ci95 or abs(self.mean) < LEAST_CHANGE:
+            return Outcome.UNCLEAR
+        return Outcome.BETTER if self.mean > 0 else Outcome.WORSE
+
+    @property
+    def is_sure_loss(self) -> bool:
+        """Whether a difference loses more than a point even at the top of its interval."""
+        return self.ci95 is not None and self.mean + self.ci95 < -LEAST_CHANGE
 
     def __format__(self, sign: str) -> str:
         interval = "" if self.ci95 is None else f" ± {self.ci95:.1f}"

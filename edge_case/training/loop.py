@@ -3,7 +3,7 @@
 import copy
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +17,14 @@ from edge_case.runtime.photos import folders
 from edge_case.runtime.progress import Progress, silent
 from edge_case.training.background import fit_background
 from edge_case.training.episodes import Episode, training_episode
+from edge_case.training.judging import judge
 from edge_case.training.learner import Learner
 from edge_case.training.processes import Group, join_group
 from edge_case.training.recipe import TrainingRecipe
 from edge_case.training.scenes import Scenery
 from edge_case.training.state import RunFiles, State
 from edge_case.training.validation import Result, Validator
+from edge_case.training.verdict import Verdict, WorseModel
 
 
 def train(
@@ -32,20 +34,25 @@ def train(
     recipe: TrainingRecipe | None = None,
     *,
     progress: Progress = silent,
+    on_verdict: Callable[[Verdict], object] = lambda verdict: None,
 ) -> Model | None:
     """Train an adapter on `data`, make every choice on `val`, and write the checkpoint `out`.
 
-    The same call resumes an interrupted run. Under `torchrun` the first process returns the model,
-    and the others None.
+    A result that is clearly worse on `val` than where it began raises `WorseModel` instead.
+    `on_verdict` gets the comparison either way. The same call resumes an interrupted run. Under
+    `torchrun` the first process returns the model, and the others None.
     """
     recipe = recipe or TrainingRecipe()
     domains, held_out = load_domains(Path(data)), load_domains(Path(val))
     if missing := set(recipe.anchor_domains) - {domain.name for domain in domains}:
         raise InvalidInput(f"anchor_domains names '{min(missing)}', which is no domain of {data}.")
-    files = RunFiles(Path(out), _fingerprint(recipe, [*domains, *held_out]))
+    rooms_folder = recipe.rooms or (recipe.scenes and recipe.scenes.rooms)
+    rooms = folders.read_photos(rooms_folder) if rooms_folder else []
+    model = _starting_model(recipe, len(domains))
+    start = None if recipe.start is None else copy.deepcopy(model)
+    files = RunFiles(Path(out), _fingerprint(recipe, [*domains, *held_out], start))
     with join_group() as group:
         state = group.from_first(files.load)
-        model = _starting_model(recipe, len(domains))
         if not list(model.adapter.parameters()):
             recipe = recipe.changed(episodes=1)  # Only the head's constants are left to fit.
         learner, validator = Learner(model, recipe, group), Validator(model, held_out, recipe)
@@ -81,8 +88,14 @@ def train(
         return None
     model.adapter.load_state_dict(state.tensors.get("best", {}))
     _calibrate(model, validator, recipe.strengths, best, state, progress)
-    if recipe.scenes:
-        model.background = fit_background(model, folders.read_photos(recipe.scenes.rooms))
+    verdict = judge(model, start, held_out, recipe, progress)
+    state.metrics[-1]["verdict"] = verdict.model_dump(mode="json")
+    on_verdict(verdict)
+    if verdict.is_worse:
+        files.finish(state)
+        raise WorseModel(verdict, model.cpu(), Path(out))
+    if rooms:  # Or else the start's background stays, which refuses more strangers than none.
+        model.background = fit_background(model, rooms)
     save_checkpoint(model, out, with_backbone=recipe.store_backbone)
     files.finish(state)
     return model.cpu()
@@ -168,8 +181,9 @@ def _log(result: Result, strength: float, validator: Validator, state: State) ->
     state.metrics.append({"episodes": state.episodes, "strength": strength, "val": accuracies})
 
 
-def _fingerprint(recipe: TrainingRecipe, domains: Sequence[Domain]) -> str:
+def _fingerprint(recipe: TrainingRecipe, domains: Sequence[Domain], start: Model | None) -> str:
     names = [
         [path.parts[-2:] for path in photos] for domain in domains for photos in domain.classes
     ]
-    return hashlib.sha256(f"{recipe.model_dump_json()}{names}".encode()).hexdigest()
+    began = "" if start is None else start.identity()
+    return hashlib.sha256(f"{recipe.model_dump_json()}{names}{began}".encode()).hexdigest()

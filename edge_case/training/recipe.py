@@ -56,6 +56,8 @@ class TrainingRecipe(Record):
     detail_share: float = Field(default=0.0, ge=0, le=1)
     """The share of episodes in which each class is close-ups of one photo of an anchor domain."""
     scenes: SceneRecipe | None = None
+    rooms: Path | None = None
+    """Photos of empty rooms for the model's background. The default is those of `scenes`."""
     gamma_photos: int | None = Field(default=None, ge=1)
     """The gammas come from at most this many of an episode's photos, or else from its context."""
     domain_exponent: float = Field(default=0.25, ge=0)
@@ -68,6 +70,8 @@ class TrainingRecipe(Record):
         default=(0.7, 0.5, 0.9), min_length=1
     )
     """The best checkpoint is chosen at the first of these. Its strength is chosen among all."""
+    verdict_episodes: int = Field(default=20, ge=2)
+    """The most that the verdict takes for each domain. It stops sooner once it can tell."""
     store_backbone: bool = True
     """Without it the checkpoint is small, and loading takes the backbone from timm."""
     save_every: int = Field(default=25, ge=1)

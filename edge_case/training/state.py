@@ -37,7 +37,7 @@ class _Header(Sealed):
 
 
 class RunFiles:
-    """The files beside the checkpoint `out`. `run` hashes the recipe and the photos' names."""
+    """The files beside the checkpoint `out`. `run` hashes all that decides the result."""
 
     def __init__(self, out: Path, run: str) -> None:
         self._out = out
@@ -58,7 +58,7 @@ class RunFiles:
         )
         if header.run != self._run:
             raise InvalidInput(
-                f"{self._resume} is from an interrupted run with other settings or photos. "
+                f"{self._resume} is from an interrupted run with other settings, photos or start. "
                 "Repeat that run's command to finish it, or remove the file to start over."
             )
         state = State(header.episodes, header.best_merit, header.metrics)
@@ -84,7 +84,7 @@ class RunFiles:
         self._log(state)
 
     def finish(self, state: State) -> None:
-        """Once the checkpoint is written, only the metrics stay."""
+        """Once the run has its verdict, only the metrics stay."""
         self._log(state)
         with storage_errors("remove", self._resume):
             self._resume.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from edge_case.evaluation.domains import Domain
 from edge_case.model import Model
+from edge_case.model.frozen import frozen_backbone
 from edge_case.runtime.bundles.settings import Defaults
 from edge_case.training.episodes import validation_episode
 from edge_case.training.objective import held_out_distances
@@ -43,7 +44,9 @@ class Validator:
     @cached_property
     def frozen(self) -> dict[str, float]:
         """The frozen backbone's accuracy in each domain."""
-        return self.run(strength=0).accuracy
+        frozen = frozen_backbone(self._model).to(self._model.pixel_mean.device)
+        validator = Validator(frozen, self._domains, self._recipe)
+        return validator.run(frozen.config.defaults.strength).accuracy
 
     def merit(self, result: Result) -> float:
         """The mean gain over the frozen backbone, less any loss in the worst domain."""
