@@ -17,8 +17,8 @@ from benchmarks import learners, things
 from benchmarks.files import RESULTS, bundle_of, save
 from benchmarks.remembering import Remembering
 from benchmarks.rivals import EMBEDDERS
-from edge_case.evaluation.estimates import Estimate
-from edge_case.evaluation.finding import Episode, score, summary
+from edge_case.evaluation.estimates import Estimate, summary
+from edge_case.evaluation.finding import Episode, score
 from edge_case.runtime import heads
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.photos.photo import Photo, Region

@@ -16,8 +16,8 @@ from benchmarks import things
 from benchmarks.files import RESULTS, bundle_of, save
 from benchmarks.remembering import Remembering
 from benchmarks.things import Rng, shuffled
-from edge_case.evaluation.estimates import Estimate
-from edge_case.evaluation.finding import Ask, Episode, summary
+from edge_case.evaluation.estimates import Estimate, summary
+from edge_case.evaluation.finding import Ask, Episode
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.photo import Photo, load_pixels
 from edge_case.runtime.storage.schema import Record

@@ -104,7 +104,10 @@ def test_plain_install_adapts_and_predicts_without_torch(
     )
     assert (json.loads(adapted.stdout)["engine"], adapted.stderr) == ("onnx", "")
     assert json.loads(predicted.stdout)[0]["label"] == "red ball"
+    edge_case("eval", bundle_path, "s/teach", "--episodes", "1", "--report", "r.html")
+    assert "<svg" in (tmp_path / "r.html").read_text(encoding="utf-8")
     for extra, arguments in (
+        ("export", ("eval", "small", "s/teach")),
         ("export", ("export", "--out", "b")),
         ("export", ("train", "s/teach", "--val", "s/teach", "--out", "m")),
         ("export", ("predict", bundle_path, "p", "s/ask", "--engine", "executorch")),

@@ -14,7 +14,7 @@ from edge_case.model import load_model, save_checkpoint
 from edge_case.runtime.progress import silent
 from edge_case.training import TrainingRecipe, Verdict, WorseModel, train
 from edge_case.training.background import fit_background
-from edge_case.training.judging import estimate, judge
+from edge_case.training.judging import judge
 from edge_case.training.state import metrics_path
 from edge_case.training.verdict import Standing
 from tests.models import tiny_model
@@ -68,7 +68,7 @@ def test_only_a_clear_loss_is_worse(gains, is_worse, words):
 
 
 def test_one_photo_is_no_clear_loss_however_many_episodes_repeat_it():
-    gain = estimate([{"a": -1, "b": 0, "c": 0, "d": 0}] * 100)
+    gain = Estimate.of_marks([{"a": -1, "b": 0, "c": 0, "d": 0}] * 100)
     assert (gain.mean, gain.outcome) == (-25, "unclear")
 
 

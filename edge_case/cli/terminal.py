@@ -111,11 +111,15 @@ def _console() -> Console:
     return Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
 
 
-def _plain(text: str) -> Text:
-    """No markup, and escapes for what would steer the terminal or that it cannot show."""
+def visible(text: str, encoding: str) -> str:
+    """`text` with escapes for what would steer a display, or that `encoding` cannot hold."""
     shown = "".join(ascii(char)[1:-1] if _steers(char) else char for char in text)
-    encoding = sys.stdout.encoding or "utf-8"
-    return Text(shown.encode(encoding, "backslashreplace").decode(encoding))
+    return shown.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _plain(text: str) -> Text:
+    """`text` for the terminal, with no markup."""
+    return Text(visible(text, sys.stdout.encoding or "utf-8"))
 
 
 def _steers(char: str) -> bool:

@@ -16,6 +16,7 @@ class Domain:
 
     name: str
     classes: Sequence[Sequence[Path]]
+    labels: Sequence[str] = ()
 
     @property
     def fewest_photos(self) -> int:
@@ -34,8 +35,18 @@ def load_domains(folder: Path) -> list[Domain]:
                     f"{photos[0]} is the only photo of its class. An episode needs two or more: "
                     "one to learn from and one to test on."
                 )
-        domains.append(Domain(name, list(classes.values())))
+        domains.append(Domain(name, list(classes.values()), list(classes)))
     return domains
+
+
+def labels_of(domains: Sequence[Domain]) -> dict[Path, str]:
+    """Each photo's class."""
+    return {
+        photo: label
+        for domain in domains
+        for label, photos in zip(domain.labels, domain.classes, strict=True)
+        for photo in photos
+    }
 
 
 def draw_classes(

@@ -2,13 +2,20 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import Self
+from pathlib import Path
+from typing import Self, TypeVar
 
 import numpy as np
 
 from edge_case.runtime.storage.schema import Record
+
+K = TypeVar("K")
+V = TypeVar("V")
+Marks = dict[Path, float]
+"""For each photo of an episode, a share: such as 1 for a right answer, and 0 for a wrong one."""
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
 LEAST_CHANGE = 1.0
@@ -21,10 +28,6 @@ class Outcome(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     UNCLEAR = "unclear"
-
-    def than(self, rival: str) -> str:
-        """The words that follow "It is"."""
-        return f"{'not clearly better or worse' if self is Outcome.UNCLEAR else self} than {rival}"
 
 
 class Estimate(Record):
@@ -42,6 +45,28 @@ class Estimate(Record):
             mean=round(100 * statistics.fmean(shares), 2),
             ci95=None if error is None else round(100 * _Z * error, 2),
         )
+
+    @classmethod
+    def of_marks(cls, episodes: Sequence[Marks]) -> Self:
+        """With the wider of the intervals over episodes and over photos.
+
+        A small domain's episodes reuse the same photos. They agree with each other, however few
+        photos their agreement rests on.
+        """
+        over_episodes, over_photos = (
+            cls.of([statistics.fmean(group) for group in groups])
+            for groups in ([marks.values() for marks in episodes], columns(episodes).values())
+        )
+        widths = [one.ci95 for one in (over_episodes, over_photos) if one.ci95 is not None]
+        return over_episodes.changed(ci95=max(widths, default=None))
+
+    @classmethod
+    def of_outcomes(cls, episodes: Sequence[Marks]) -> Self:
+        """From marks of 0 and 1. If all agree they prove no certainty, so Wilson's bound stands."""
+        estimate, photos = cls.of_marks(episodes), len(columns(episodes))
+        if estimate.ci95:
+            return estimate
+        return estimate.changed(ci95=round(100 * _Z**2 / (photos + _Z**2), 2))
 
     @classmethod
     def mean_of(cls, parts: Sequence[Self]) -> Self:
@@ -67,6 +92,44 @@ class Estimate(Record):
     def __format__(self, sign: str) -> str:
         interval = "" if self.ci95 is None else f" ± {self.ci95:.1f}"
         return f"{self.mean:{sign}.1f}{interval}"
+
+
+def columns(rows: Iterable[Mapping[K, V]]) -> dict[K, list[V]]:
+    """Each key's values, from the rows that have it."""
+    by_key = defaultdict(list)
+    for row in rows:
+        for key, value in row.items():
+            by_key[key].append(value)
+    return by_key
+
+
+def summary(scores: Iterable[Mapping[str, float]]) -> dict[str, Estimate]:
+    """Each figure over the episodes that have it."""
+    return {name: Estimate.of(shares) for name, shares in columns(scores).items()}
+
+
+def means(domains: Iterable[Mapping[str, Estimate]]) -> dict[str, Estimate]:
+    """Each figure over the domains that have it."""
+    return {name: Estimate.mean_of(parts) for name, parts in columns(domains).items()}
+
+
+def gains(ours: Sequence[Marks], theirs: Sequence[Marks]) -> list[Marks]:
+    """One model's marks less another's, on the same episodes."""
+    return [
+        {photo: mark - other[photo] for photo, mark in own.items()}
+        for own, other in zip(ours, theirs, strict=True)
+    ]
+
+
+def in_words(rival: str, mean: Estimate, domains: Mapping[str, Estimate]) -> str:
+    """What differences from `rival` show, to follow "It is". It names the domains that disagree."""
+    judged = "not clearly better or worse" if mean.outcome is Outcome.UNCLEAR else mean.outcome
+    text = f"{judged} than {rival}: {mean:+} points."
+    for outcome in (Outcome.WORSE, Outcome.BETTER):
+        names = [name for name, own in domains.items() if own.outcome is outcome]
+        if names and outcome is not mean.outcome:
+            text += f" But it is {outcome} on {', '.join(names)}."
+    return text
 
 
 def auroc(taught: Sequence[float], untaught: Sequence[float]) -> float:

@@ -1,10 +1,10 @@
 """How well `find` does on one episode: what it finds, what it should not, and where."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from edge_case.evaluation.estimates import Estimate
+from edge_case.evaluation.estimates import columns
 from edge_case.runtime.finding.finder import Found
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.photo import Photo
@@ -41,26 +41,19 @@ def score(find: Callable[[Photo], list[Found]], episode: Episode) -> dict[str, f
     """
     firsts = [(ask, next(iter(find(ask.photo)), None)) for ask in episode.asks]
     right = [(ask.box, first.box) for ask, first in firsts if first and first.label == ask.label]
-    boxes = [(true, box) for true, box in right if true is not None]
     outcomes = {
         "found": [first is not None and first.label == ask.label for ask, first in firsts],
-        "centred": [_holds_centre(true, box) for true, box in boxes],
-        "overlapping": [true.overlap(box) >= _GOOD_OVERLAP for true, box in boxes],
+        **columns(box_outcomes(true, box) for true, box in right if true is not None),
         "untaught": [bool(find(photo)) for photo in episode.untaught],
         "rooms": [bool(find(photo)) for photo in episode.rooms],
     }
     return {name: fmean(each) for name, each in outcomes.items() if each}
 
 
-def summary(scores: Iterable[Mapping[str, float]]) -> dict[str, Estimate]:
-    """Each figure over the episodes that have it."""
-    columns: dict[str, list[float]] = {}
-    for one in scores:
-        for name, share in one.items():
-            columns.setdefault(name, []).append(share)
-    return {name: Estimate.of(shares) for name, shares in columns.items()}
-
-
-def _holds_centre(true: Box, box: Box) -> bool:
+def box_outcomes(true: Box, box: Box) -> dict[str, bool]:
+    """Whether the centre of `box` lies in the true one, and whether the two overlap by half."""
     x, y = (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2
-    return true.x0 <= x <= true.x1 and true.y0 <= y <= true.y1
+    return {
+        "centred": true.x0 <= x <= true.x1 and true.y0 <= y <= true.y1,
+        "overlapping": true.overlap(box) >= _GOOD_OVERLAP,
+    }

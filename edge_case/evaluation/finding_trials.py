@@ -1,15 +1,19 @@
 """How well a bundle finds the things in a user's class folders, beside its own frozen backbone."""
 
+import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from edge_case.evaluation.answers import OnRound, Round
+from edge_case.evaluation.baseline import frozen_bundle
 from edge_case.evaluation.boxes import read_boxes
-from edge_case.evaluation.domains import Domain, load_domains
-from edge_case.evaluation.estimates import Estimate
-from edge_case.evaluation.finding import Ask, Episode, score, summary
+from edge_case.evaluation.domains import Domain, labels_of, load_domains
+from edge_case.evaluation.estimates import Estimate, summary
+from edge_case.evaluation.finding import Ask, Episode, score
 from edge_case.evaluation.trials import Protocol, Trial, draw_trials
 from edge_case.runtime.bundles.bundle import Bundle
+from edge_case.runtime.finding.finder import Found
 from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.progress import Progress, silent
@@ -53,32 +57,36 @@ def evaluate_finding(
     boxes: str | os.PathLike[str] | None = None,
     strength: float | None = None,
     passes: int | None = None,
+    frozen: Bundle | None = None,
     progress: Progress = silent,
+    on_round: OnRound = lambda name, one: None,
 ) -> FindingEvaluation:
     """Score `find` on each domain in `data`. The CSV `boxes` only judges, and is never taught."""
     frame_size(bundle.graphs)
     domains = load_domains(Path(data))
-    photos = (photo for domain in domains for own in domain.classes for photo in own)
-    truth = {} if boxes is None else read_boxes(Path(boxes), Path(data), photos)
+    labels, baseline = labels_of(domains), frozen or frozen_bundle(bundle)
+    truth = {} if boxes is None else read_boxes(Path(boxes), Path(data), labels)
     strength = bundle.manifest.defaults.strength if strength is None else strength
 
+    def scores(name: str, trial: Trial) -> tuple[dict[str, float], dict[str, float]]:
+        episode = _episode(trial, truth)
+        profile = bundle.adapt(episode.teach, passes=passes, strength=strength, find=True)
+        find: Callable[..., list[Found]] = functools.cache(profile.find)
+        on_round(name, Round.of(trial, labels, lambda photo: next(iter(find(photo)), None), truth))
+        unadapted = baseline.adapt(episode.teach, passes=passes, find=True)
+        return score(find, episode), score(unadapted.find, episode)
+
     def row(domain: Domain) -> FindingRow:
-        used = leaving_untaught(protocol, domain)
-        adapted: list[dict[str, float]] = []
-        frozen: list[dict[str, float]] = []
+        used, pairs = leaving_untaught(protocol, domain), []
         for trial in draw_trials([domain], [], used):
-            episode = _episode(trial, truth)
-            for scores, share in ((adapted, strength), (frozen, 0)):
-                profile = bundle.adapt(episode.teach, passes=passes, strength=share, find=True)
-                scores.append(score(profile.find, episode))
-            progress(domain.name, len(adapted), used.episodes)
-        gains = [one["found"] - other["found"] for one, other in zip(adapted, frozen, strict=True)]
+            pairs.append(scores(domain.name, trial))
+            progress(domain.name, len(pairs), used.episodes)
         return FindingRow(
             **used.model_dump(include={"way", "shot", "queries"}),
             classes=len(domain.classes),
-            adapted=summary(adapted),
-            frozen=summary(frozen),
-            gain=Estimate.of(gains),
+            adapted=summary(own for own, _ in pairs),
+            frozen=summary(other for _, other in pairs),
+            gain=Estimate.of([own["found"] - other["found"] for own, other in pairs]),
         )
 
     return FindingEvaluation(

@@ -2,28 +2,28 @@
 
 import functools
 import os
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
 
 import numpy as np
 
-from edge_case.evaluation.domains import Domain, load_domains
-from edge_case.evaluation.estimates import Estimate, auroc
+from edge_case.evaluation.answers import OnRound, Round
+from edge_case.evaluation.baseline import frozen_bundle
+from edge_case.evaluation.domains import Domain, labels_of, load_domains
+from edge_case.evaluation.estimates import Estimate, auroc, means, summary
 from edge_case.evaluation.trials import Protocol, Trial, draw_trials
 from edge_case.runtime import heads
 from edge_case.runtime.bundles.bundle import Bundle
 from edge_case.runtime.bundles.settings import Defaults, HeadName
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.photos.photo import load_pixels
+from edge_case.runtime.profiles.prediction import Prediction
 from edge_case.runtime.progress import Progress, silent
 from edge_case.runtime.storage.schema import Record
 
-T = TypeVar("T")
-
 _CACHED_PIXEL_BYTES = 300_000_000
+_TURNS_AS_STRANGER = 3
 
 
 class Figures(Record):
@@ -81,27 +81,40 @@ def evaluate(
     *,
     settings: Defaults | None = None,
     passes: int | None = None,
+    frozen: Bundle | None = None,
     progress: Progress = silent,
+    on_round: OnRound | None = None,
 ) -> Evaluation:
-    """Score `bundle` on each domain in `data`. `settings` may change head and strength."""
+    """Score `bundle` on each domain in `data`. `settings` may change head and strength.
+
+    Where the episodes teach every class of a domain, `on_round` also gets some in which the classes
+    take turns at being the stranger. Those add nothing to the result.
+    """
     protocol, settings = protocol or Protocol(), settings or bundle.manifest.defaults
     domains = load_domains(Path(data))
-    scorer = _Scorer(bundle, settings, passes)
+    scorer = _Scorer(bundle, frozen or frozen_bundle(bundle), settings, passes)
+    labels = labels_of(domains)
 
     def row(name: str, sources: Sequence[Domain], episodes: int) -> Row:
         others = [domain for domain in domains if domain not in sources]
         scores = []
         for trial in draw_trials(sources, others, protocol.changed(episodes=episodes)):
-            scores.append(scorer.score(trial))
+            predict = scorer.taught(trial)
+            scores.append(scorer.score(trial, predict))
+            if on_round and len(sources) == 1:
+                on_round(name, Round.of(trial, labels, predict))
+                turn, way = len(scores) - 1, len(trial.context)
+                if protocol.strangers and not trial.untaught and turn < _TURNS_AS_STRANGER * way:
+                    fewer = trial.without(turn % way)
+                    on_round(name, Round.of(fewer, labels, scorer.taught(fewer)))
             progress(name, len(scores), episodes)
         used = protocol.within(sources).model_dump(include={"way", "shot", "queries"})
-        figures = {key: Estimate.of(values) for key, values in _columns(scores).items()}
         accuracies = tuple(round(one["accuracy"], 4) for one in scores)
-        return Row.model_validate(used | figures | {"accuracies": accuracies})
+        return Row.model_validate(used | summary(scores) | {"accuracies": accuracies})
 
     rows = {domain.name: row(domain.name, [domain], protocol.episodes) for domain in domains}
     mixed_episodes = protocol.mixed_episodes or protocol.episodes
-    columns = _columns(
+    mean = means(
         {key: value for key, value in one if isinstance(value, Estimate)} for one in rows.values()
     )
     return Evaluation(
@@ -112,7 +125,7 @@ def evaluate(
         passes=passes,
         protocol=protocol,
         domains=rows,
-        mean=Figures.model_validate({key: Estimate.mean_of(all_) for key, all_ in columns.items()}),
+        mean=Figures.model_validate(mean),
         mixed=row("Mixed", domains, mixed_episodes) if len(domains) > 1 else None,
     )
 
@@ -131,30 +144,36 @@ def accuracy_on(trial: Trial, embed: Callable[[Path], Floats], head: heads.Head)
 class _Scorer:
     """Frozen embeddings do not depend on the episode, so each is computed once."""
 
-    def __init__(self, bundle: Bundle, settings: Defaults, passes: int | None) -> None:
+    def __init__(
+        self, bundle: Bundle, frozen: Bundle, settings: Defaults, passes: int | None
+    ) -> None:
         self._bundle = bundle
         self._settings = settings
         self._passes = passes
         size = bundle.graphs.image_size
         cache = functools.lru_cache(_CACHED_PIXEL_BYTES // (3 * size * size))
         self._pixels = cache(functools.partial(load_pixels, size=size))
-        # At strength 0 the gammas are the same whatever the context.
-        frozen = bundle.adapt({"any": [np.zeros((size, size, 3), np.uint8)]}, strength=0)
-        self._frozen = functools.cache(lambda path: frozen.embed(self._pixels(path)))
+        # The frozen backbone's gammas are the same whatever the context.
+        profile = frozen.adapt({"any": [np.zeros((size, size, 3), np.uint8)]})
+        self._frozen = functools.cache(lambda path: profile.embed(self._pixels(path)))
 
-    def score(self, trial: Trial) -> dict[str, float]:
+    def taught(self, trial: Trial) -> Callable[[Path], Prediction]:
         profile = self._bundle.adapt(
             {label: map(self._pixels, paths) for label, paths in trial.context.items()},
             head=self._settings.head,
             passes=self._passes,
             strength=self._settings.strength,
         )
+        return functools.cache(lambda path: profile.predict(self._pixels(path)))
+
+    def score(self, trial: Trial, predict: Callable[[Path], Prediction]) -> dict[str, float]:
         labels, queries = zip(*trial.queries, strict=True)
         taught, untaught, foreign = (
-            [profile.predict(self._pixels(path)) for path in paths]
-            for paths in (queries, trial.untaught, trial.foreign)
+            list(map(predict, paths)) for paths in (queries, trial.untaught, trial.foreign)
         )
-        same, cosine = (fit_on(trial, self._frozen, name) for name in (profile.head, "cosine"))
+        same, cosine = (
+            fit_on(trial, self._frozen, name) for name in (self._settings.head, "cosine")
+        )
         scores = {
             "accuracy": fmean(
                 one.label == label for one, label in zip(taught, labels, strict=True)
@@ -176,11 +195,3 @@ class _Scorer:
                 [-cosine.scores(self._frozen(path)).max() for path in trial.untaught],
             )
         return scores
-
-
-def _columns(rows: Iterable[Mapping[str, T]]) -> dict[str, list[T]]:
-    columns = defaultdict(list)
-    for row in rows:
-        for key, value in row.items():
-            columns[key].append(value)
-    return columns

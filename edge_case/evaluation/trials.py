@@ -47,6 +47,12 @@ class Trial(NamedTuple):
     foreign: list[Path]
     """Of other domains, if there are any."""
 
+    def without(self, index: int) -> "Trial":
+        """Less one class, in the order of their folders. Its queries are all that is asked."""
+        label = sorted(self.context, key=lambda label: self.context[label][0])[index]
+        context = {other: photos for other, photos in self.context.items() if other != label}
+        return Trial(context, [], [photo for own, photo in self.queries if own == label], [])
+
 
 def draw_trials(
     sources: Sequence[Domain], others: Sequence[Domain], protocol: Protocol

@@ -75,7 +75,7 @@ def export(
         vectors = root / "reference.safetensors"
         vectors.write_bytes(expected.to_bytes())
         result = Manifest(
-            model=_describe(model),
+            model=describe(model),
             preprocessing=manifest.Preprocessing(size=model.config.size),
             graphs=graphs.signatures,
             defaults=model.config.defaults,
@@ -161,7 +161,8 @@ def _prepared(model: Model, recipe: ExportRecipe) -> Model:
     return model
 
 
-def _describe(model: Model) -> manifest.ModelInfo:
+def describe(model: Model) -> manifest.ModelInfo:
+    """What a manifest says of `model`."""
     return manifest.ModelInfo(
         identity=model.identity(),
         backbone=model.config.backbone,

@@ -1,15 +1,13 @@
 """Measure a trained model beside its frozen backbone and its start, for the verdict."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 import torch
 
 from edge_case.evaluation.domains import Domain
-from edge_case.evaluation.estimates import LEAST_CHANGE, Estimate
+from edge_case.evaluation.estimates import LEAST_CHANGE, Estimate, Marks, gains
 from edge_case.evaluation.trials import Grid
 from edge_case.model import Model
 from edge_case.model.frozen import frozen_backbone
@@ -22,9 +20,6 @@ from edge_case.training.verdict import Standing, Verdict
 _FEWEST_EPISODES = 8
 _STREAM = 1
 """Sets these episodes apart from those that chose the checkpoint, which would flatter it."""
-
-Marks = dict[Path, float]
-"""For each photo of an episode, the share of the times that it was answered rightly."""
 
 
 def judge(
@@ -49,50 +44,24 @@ def judge(
             images = as_batch(grid.pixels(model.config.size)).to(device)
             for own, one in zip(marks, models, strict=True):
                 own.append(_marks(one, grid, images))
-            if all(_can_tell(_gains(result, rival)) for rival in (frozen, began)):
+            if all(_can_tell(gains(result, rival)) for rival in (frozen, began)):
                 break
         standings[domain.name] = Standing(
             episodes=len(result),
-            result=estimate(result),
-            frozen=estimate(frozen),
-            start=estimate(began),
-            over_frozen=estimate(_gains(result, frozen)),
-            over_start=estimate(_gains(result, began)),
+            result=Estimate.of_marks(result),
+            frozen=Estimate.of_marks(frozen),
+            start=Estimate.of_marks(began),
+            over_frozen=Estimate.of_marks(gains(result, frozen)),
+            over_start=Estimate.of_marks(gains(result, began)),
         )
     return Verdict.of(recipe.start, standings)
 
 
-def estimate(episodes: Sequence[Marks]) -> Estimate:
-    """The mean, with the wider of its intervals over episodes and over photos.
-
-    A small domain's episodes reuse the same photos. They agree with each other, however few photos
-    their agreement rests on.
-    """
-    by_photo = defaultdict(list)
-    for marks in episodes:
-        for photo, mark in marks.items():
-            by_photo[photo].append(mark)
-    over_episodes = _over_episodes(episodes)
-    over_photos = Estimate.of([fmean(marks) for marks in by_photo.values()])
-    return over_episodes.changed(ci95=max(over_episodes.ci95 or 0, over_photos.ci95 or 0))
-
-
-def _over_episodes(episodes: Sequence[Marks]) -> Estimate:
-    return Estimate.of([fmean(marks.values()) for marks in episodes])
-
-
-def _can_tell(gains: Sequence[Marks]) -> bool:
+def _can_tell(episodes: Sequence[Marks]) -> bool:
     """Whether more episodes would not matter: the gain is known to a point, or is far from 0."""
-    gain = _over_episodes(gains)
+    gain = Estimate.of([fmean(marks.values()) for marks in episodes])
     enough = max(LEAST_CHANGE, abs(gain.mean) / 2)
-    return len(gains) >= _FEWEST_EPISODES and gain.ci95 is not None and gain.ci95 <= enough
-
-
-def _gains(result: Sequence[Marks], rival: Sequence[Marks]) -> list[Marks]:
-    return [
-        {photo: mark - theirs[photo] for photo, mark in ours.items()}
-        for ours, theirs in zip(result, rival, strict=True)
-    ]
+    return len(episodes) >= _FEWEST_EPISODES and gain.ci95 is not None and gain.ci95 <= enough
 
 
 @torch.no_grad()

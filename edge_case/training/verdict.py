@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
-from edge_case.evaluation.estimates import Estimate, Outcome
+from edge_case.evaluation.estimates import Estimate, Outcome, in_words
 from edge_case.model import Model
 from edge_case.runtime.errors import EdgeCaseError
 from edge_case.runtime.storage.schema import Record
@@ -60,14 +60,8 @@ class Verdict(Record):
         return sentences
 
     def _against(self, rival: str, key: str) -> str:
-        mean: Estimate = getattr(self.mean, key)
-        outcomes = {name: getattr(row, key).outcome for name, row in self.domains.items()}
-        text = f"The result is {mean.outcome.than(rival)}: {mean:+} points."
-        for outcome in (Outcome.WORSE, Outcome.BETTER):
-            names = [name for name, own in outcomes.items() if own is outcome]
-            if names and outcome is not mean.outcome:
-                text += f" But it is {outcome} on {', '.join(names)}."
-        return text
+        domains = {name: getattr(row, key) for name, row in self.domains.items()}
+        return f"The result is {in_words(rival, getattr(self.mean, key), domains)}"
 
 
 class WorseModel(EdgeCaseError):

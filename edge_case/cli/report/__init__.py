@@ -1,0 +1,1 @@
+"""What `eval` shows: its tables, which the terminal shares, and its HTML page."""
