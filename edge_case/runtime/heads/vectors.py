@@ -18,6 +18,10 @@ def unit(vectors: Floats) -> Floats:
 
 def group_means(vectors: Floats, groups: NDArray[np.int32]) -> Floats:
     """The mean of the vectors in each of the groups from 0 up, none of which is empty."""
-    counts = np.bincount(groups)
-    ordered = np.split(vectors[np.argsort(groups, kind="stable")], counts.cumsum()[:-1])
-    return np.array([rows.mean(0) if len(rows) > 1 else rows[0] for rows in ordered], np.float32)
+    counts, order = np.bincount(groups), np.argsort(groups, kind="stable")
+    starts = counts.cumsum() - counts
+    means: Floats = vectors[order[starts]].astype(np.float32, copy=False)
+    for group in np.flatnonzero(counts > 1).tolist():  # Most views have one photo.
+        start, count = int(starts[group]), int(counts[group])
+        means[group] = vectors[order[start : start + count]].sum(0) / count
+    return means

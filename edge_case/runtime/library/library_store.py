@@ -27,6 +27,7 @@ INDEX = "library.json"
 SPARE = "library.spare.json"
 DAMAGED = "library.damaged.json"
 _OURS = re.compile(rf"{PHOTO_NAME}|[0-9a-f]{{64}}\.profile|library(\.spare)?\.json")
+_PENDING = re.compile(r"\.(.+)\.pending")
 _RECOVER = "Open the library with recover=True to get its photos back."
 
 
@@ -55,11 +56,11 @@ class Store:
     def names(self) -> set[str]:
         """All that is in the folder."""
         with storage_errors("read", self.folder):
-            return {path.name for path in self.folder.iterdir()}
+            return set(os.listdir(self.folder))  # noqa: PTH208 (a Path for each takes 5 times as long)
 
     def pending(self) -> set[str]:
         """The final names of the files that are on their way in or out."""
-        found = (re.fullmatch(r"\.(.+)\.pending", name) for name in self.names())
+        found = map(_PENDING.fullmatch, self.names())
         return {match[1] for match in found if match and _OURS.fullmatch(match[1])}
 
     def read_index(self, name: str = INDEX) -> Index:
@@ -92,10 +93,13 @@ class Store:
                 with suppress(EdgeCaseError):  # What stays pending is settled next time.
                     self.settle()
 
-    def settle(self) -> None:
-        """Move the pending files that the index names into place, and delete the others."""
+    def settle(self, index: Index | None = None) -> None:
+        """Move the pending files that the index names into place, and delete the others.
+
+        A caller that has the `index` spares reading it.
+        """
         pending = self.pending()
-        named = self.read_index().files if pending else set()
+        named = (index or self.read_index()).files if pending else set()
         with storage_errors("write to", self.folder):
             for name in pending:
                 if name in named and not _is_whole(self.folder / name):
@@ -126,7 +130,7 @@ class Store:
                 (self.folder / SPARE).unlink(missing_ok=True)
             self._replace(INDEX, data)
         with suppress(EdgeCaseError, OSError):
-            self.settle()
+            self.settle(new)
             self._replace(SPARE, data)
         return new._replace(stamp=data[:STAMP_BYTES])
 

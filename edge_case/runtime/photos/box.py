@@ -1,6 +1,7 @@
 """A rectangle in a photo."""
 
 import math
+from array import array
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple, Self
@@ -9,6 +10,8 @@ import numpy as np
 
 from edge_case.runtime.errors import InvalidInput
 
+_NUMBER = (float, Real)
+"""The first is only there because it is ten times as quick to test for."""
 _MARGIN = 1.1
 _LEAST_SIDE = 1e-6
 """A thinner box would cover none of any cell in float32."""
@@ -27,8 +30,8 @@ class Box(NamedTuple):
         """A user's four numbers."""
         values = given.tolist() if isinstance(given, np.ndarray) else given
         is_four = isinstance(values, Sequence) and len(values) == 4
-        if is_four and all(isinstance(value, Real) and 0 <= float(value) <= 1 for value in values):
-            x0, y0, x1, y1 = np.array(values, np.float32).tolist()  # As a profile stores them.
+        if is_four and all(isinstance(one, _NUMBER) and 0 <= float(one) <= 1 for one in values):
+            x0, y0, x1, y1 = array("f", values)  # As a profile stores them.
             if min(x1 - x0, y1 - y0) >= _LEAST_SIDE:
                 return cls(*map(float, values))
         raise InvalidInput(

@@ -111,8 +111,8 @@ def decode_json(data: bytes, schema: type[S], *, kind: str, version: int, source
 
 def encode_json(record: Sealed) -> bytes:
     """`record` as JSON. The checksum leaves out whitespace, which git and editors change."""
-    document = record.model_dump(mode="json") | {"checksum": UNSEALED}
-    data = json.dumps(document, indent=2).encode() + b"\n"
+    unsealed = record.model_copy(update={"checksum": UNSEALED})
+    data = unsealed.model_dump_json(indent=2, ensure_ascii=True).encode() + b"\n"
     return seal(data, without_whitespace(data, record.format_version))
 
 

@@ -40,6 +40,9 @@ struct Cholesky {
 /// A context mostly has fewer photos than an embedding has elements. Woodbury's identity then
 /// spares a D × D matrix, which is 13 MB at D = 1280.
 struct Ridge {
+  /// This many rows stay in the cache while they are added to the whole triangle.
+  private static let block = 32
+
   private let weight: Double
   private let cholesky: Cholesky
   /// U, if the factor is that of `I + weight · UUᵀ`.
@@ -48,11 +51,10 @@ struct Ridge {
   init(rows: [Vector], weight: Double) throws {
     let length = rows[0].count
     let isWide = rows.count < length
-    let vectors = isWide ? rows : (0..<length).map { column in rows.map { $0[column] } }
+    let gram = try Self.gram(isWide ? (0..<length).map { column in rows.map { $0[column] } } : rows)
     self.weight = weight
     self.rows = isWide ? rows : nil
-    cholesky = try Cholesky(
-      identityPlus: { weight * vectors[$0].dot(vectors[$1]) }, size: vectors.count)
+    cholesky = try Cholesky(identityPlus: { weight * gram[$0][$1] }, size: gram.count)
   }
 
   func solve(_ vector: Vector) -> Vector {
@@ -62,5 +64,33 @@ struct Ridge {
       solved.add(row, times: -weight * share)
     }
     return solved
+  }
+
+  /// The lower triangle of `UᵀU`. It is most of a large library's edit, so it takes four rows at a
+  /// time, in a loop that the compiler vectorises.
+  private static func gram(_ rows: [Vector]) throws -> [Vector] {
+    let length = rows[0].count
+    var triangle = (1...length).map(Vector.zeros)
+    for first in stride(from: 0, to: rows.count, by: block) {
+      try Task.checkCancellation()
+      let some = rows[first...].prefix(block)
+      (Vector(some.joined()) + .zeros(3 * length)).withUnsafeBufferPointer { flat in
+        for last in triangle.indices {
+          triangle[last].withUnsafeMutableBufferPointer { sums in
+            for a in stride(from: 0, to: some.count * length, by: 4 * length) {
+              let (b, c, d) = (a + length, a + 2 * length, a + 3 * length)
+              let (ofA, ofB) = (flat[a + last], flat[b + last])
+              let (ofC, ofD) = (flat[c + last], flat[d + last])
+              for column in sums.indices {
+                let one: Double = ofA * flat[a &+ column] + ofB * flat[b &+ column]
+                let other: Double = ofC * flat[c &+ column] + ofD * flat[d &+ column]
+                sums[column] += one + other
+              }
+            }
+          }
+        }
+      }
+    }
+    return triangle
   }
 }

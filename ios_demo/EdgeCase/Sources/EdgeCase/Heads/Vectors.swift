@@ -81,6 +81,12 @@ extension Vector {
 
   /// Adds to as many elements as `other` has.
   mutating func add(_ other: Vector, times factor: Double = 1) {
-    for index in other.indices { self[index] += factor * other[index] }
+    precondition(other.count <= count)
+    // Without bounds checks, the compiler vectorises it.
+    withUnsafeMutableBufferPointer { sums in
+      other.withUnsafeBufferPointer { other in
+        for index in other.indices { sums[index] += factor * other[index] }
+      }
+    }
   }
 }

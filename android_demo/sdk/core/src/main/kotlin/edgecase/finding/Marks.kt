@@ -4,6 +4,7 @@ import edgecase.heads.SHORTEST
 import edgecase.heads.add
 import edgecase.heads.dot
 import edgecase.heads.mean
+import edgecase.heads.median
 import edgecase.heads.minus
 import edgecase.heads.toDoubles
 import edgecase.heads.toFloats
@@ -94,7 +95,7 @@ private class Study(graphs: Graphs, photo: Photo, rooms: List<FloatArray>) {
     fun mark(peers: List<Study>): Mark {
         if (given != null) return mark(given) { 1.0 }
         val raw = if (peers.isEmpty()) loneHeat() else sharedHeat(peers)
-        val median = raw.sorted().run { (this[(size - 1) / 2] + this[size / 2]) / 2 }
+        val median = median(raw.asList())
         val heat = cells.heat { raw[it] - median }
         val peak = maxOf(heat.max(), SHORTEST)
         return mark(cells.boxAround(heat, EDGE)) {

@@ -28,27 +28,53 @@ internal class Cholesky(triangle: List<DoubleArray>, weight: Double) {
         return x
     }
 
-    private fun eliminated(values: DoubleArray, at: Int): Double {
-        val row = lower[at]
-        var rest = values[at]
-        for (k in 0 until at) rest -= row[k] * values[k]
-        return rest
-    }
+    private fun eliminated(values: DoubleArray, at: Int) = values[at] - lower[at].dot(values, at)
 }
 
 /** The lower triangle of the products of [left] with [right]. */
-internal fun products(left: List<DoubleArray>, right: List<DoubleArray> = left) =
+internal fun products(left: List<DoubleArray>, right: List<DoubleArray>) =
     left.mapIndexed { i, row ->
         stopIfInterrupted()
         DoubleArray(i + 1) { row dot right[it] }
     }
 
+/** This many rows stay in the cache while they are added to the whole triangle. */
+private const val BLOCK = 32
+
+/**
+ * The lower triangle of `UᵀU`, from U's [rows]. It is most of a large library's edit. Compilers
+ * vectorise these sums of four rows, as they do not a dot product.
+ */
+private fun gram(rows: List<DoubleArray>): List<DoubleArray> {
+    val zeros = DoubleArray(rows.first().size)
+    val triangle = List(zeros.size) { DoubleArray(it + 1) }
+    for (block in rows.chunked(BLOCK)) {
+        stopIfInterrupted()
+        val fours = block.windowed(4, 4, partialWindows = true) { it + List(3) { zeros } }
+        for (sums in triangle) for ((a, b, c, d) in fours) sums.addProducts(a, b, c, d)
+    }
+    return triangle
+}
+
+private fun DoubleArray.addProducts(
+    a: DoubleArray,
+    b: DoubleArray,
+    c: DoubleArray,
+    d: DoubleArray
+) {
+    val ofA = a[lastIndex]
+    val ofB = b[lastIndex]
+    val ofC = c[lastIndex]
+    val ofD = d[lastIndex]
+    for (j in indices) this[j] += ofA * a[j] + ofB * b[j] + ofC * c[j] + ofD * d[j]
+}
+
 /** Solves `(I + weight * UᵀU) x = b` in the smaller of the spaces of U's [rows] and its columns. */
 internal class Scatter(private val rows: List<DoubleArray>) {
     private val width = rows.first().size
     private val isWide = rows.size < width
-    private val gram = products(
-        if (isWide) rows else List(width) { column -> DoubleArray(rows.size) { rows[it][column] } }
+    private val gram = gram(
+        if (isWide) List(width) { column -> DoubleArray(rows.size) { rows[it][column] } } else rows
     )
 
     fun solver(weight: Double): (DoubleArray) -> DoubleArray {

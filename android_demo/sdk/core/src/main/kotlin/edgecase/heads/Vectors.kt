@@ -3,10 +3,24 @@ package edgecase.heads
 import kotlin.math.exp
 import kotlin.math.sqrt
 
-internal infix fun DoubleArray.dot(other: DoubleArray): Double {
-    var sum = 0.0
-    for (i in indices) sum += this[i] * other[i]
-    return sum
+internal infix fun DoubleArray.dot(other: DoubleArray): Double = dot(other, size)
+
+/** Of the first [count] elements. Four sums take turns, so that none waits for its last addition. */
+internal fun DoubleArray.dot(other: DoubleArray, count: Int): Double {
+    var a = 0.0
+    var b = 0.0
+    var c = 0.0
+    var d = 0.0
+    var i = 0
+    while (i < count - 3) {
+        a += this[i] * other[i]
+        b += this[i + 1] * other[i + 1]
+        c += this[i + 2] * other[i + 2]
+        d += this[i + 3] * other[i + 3]
+        i += 4
+    }
+    for (rest in i until count) a += this[rest] * other[rest]
+    return (a + b) + (c + d)
 }
 
 internal infix fun FloatArray.dot(other: FloatArray): Double {
@@ -49,6 +63,9 @@ internal fun mean(vectors: List<FloatArray>) = DoubleArray(vectors.first().size)
 /** The mean of the vectors in each of the [groups] from 0 up, none of which is empty. */
 internal fun groupMeans(vectors: List<FloatArray>, groups: IntArray): List<FloatArray> =
     members(groups).map { mean(vectors.slice(it)).toFloats() }
+
+internal fun median(values: List<Double>): Double =
+    values.sorted().run { (this[(size - 1) / 2] + this[size / 2]) / 2 }
 
 internal fun softmax(logits: DoubleArray): DoubleArray {
     val largest = logits.max()
