@@ -6,8 +6,8 @@ lessons/expected.json
     clips     each its `frames`, as indices into the above, and the places in it that are `kept`
     advice    lessons that need no network, each a `name`, the `advice` (each a `code`, `photos`
               and `label`), and a safetensors `file` with `embeddings`, `classes`, `views` and,
-              if it can find, `boxes`, `prototypes` and `surroundings`; the embeddings are then
-              also the crops'. The labels are "a", "b" and "c". The lesson is all of "a", whose
+              if it can find, the `crops`' embeddings, `boxes`, `prototypes` and `surroundings`.
+              The labels are "a", "b" and "c". The lesson is all of "a", whose
               photos are the first rows, and none has a fault
     ignoring  a `library` of PPM photos for `bundle/`, with one object and some ignored photos,
               and `queries`, each a PPM `file`, its `prediction` and the labels `found`
@@ -24,7 +24,7 @@ from PIL import Image, ImageFilter
 
 from edge_case import Advice, Lesson, Library, pictures
 from edge_case import AdviceCode as Code
-from edge_case.runtime.heads import Examples, unit
+from edge_case.runtime.heads import Examples
 from edge_case.runtime.library import advice
 from edge_case.runtime.library.library_index import IGNORED, StoredPhoto
 from edge_case.runtime.library.library_store import Store
@@ -39,13 +39,15 @@ class Case(NamedTuple):
     advice: tuple[Advice, ...]
     things: tuple[int, ...] = (0, 0, 0, 0)
     """What each photo of the lesson shows. The other objects show 1 and 2."""
+    crops: tuple[int, ...] | None = None
+    """What their boxes show, if that is something else."""
     likeness: float = 0
     """The cosine between things 0 and 1."""
     views: tuple[int, ...] = (0, 1, 2, 3)
     side: float = 0.5
     """Of the first box."""
-    merging: float = 0.2
-    """The cosine between the first photo's prototype and its surroundings."""
+    merging: tuple[float, ...] = (0.2, 0.2, 0.2, 0.2)
+    """The cosine between each photo's prototype and its surroundings."""
     finds: bool = True
 
 
@@ -53,16 +55,22 @@ CASES = {
     "good": Case((), likeness=0.4),
     "same view": Case((Advice(Code.SAME_VIEW),), views=(0, 0, 0, 0)),
     "small box": Case((Advice(Code.TOO_SMALL, (0,)),), side=0.1),
-    "merging": Case((Advice(Code.TOO_SMALL, (0,)),), merging=0.9),
-    "filling its frame": Case((), merging=0.9, side=0.9),
+    "merging": Case((Advice(Code.TOO_SMALL, (0,)),), merging=(0.9, 0.2, 0.2, 0.2)),
+    "filling its frame": Case((), merging=(0.9, 0.2, 0.2, 0.2), side=0.9),
     "four things": Case((Advice(Code.NO_COMMON_OBJECT),), things=(0, 3, 4, 5)),
+    "a stranger, and little in common": Case(
+        (Advice(Code.NO_COMMON_OBJECT), Advice(Code.UNLIKE_OTHERS, (2,))),
+        things=(0, 0, 3, 0),
+        merging=(0.9, 0.9, 0.9, 0.9),
+    ),
     "a stranger": Case((Advice(Code.UNLIKE_OTHERS, (2,)),), things=(0, 0, 3, 0)),
     "a stranger twice": Case(
         (Advice(Code.UNLIKE_OTHERS, (2, 3)),), things=(0, 0, 3, 3), views=(0, 1, 2, 2)
     ),
     "taught": Case((Advice(Code.ALREADY_TAUGHT, label="c"),), things=(2, 2, 2, 2)),
-    "alike": Case((Advice(Code.CONFUSABLE, label="b"),), likeness=0.76),
-    "alike, without finding": Case((), likeness=0.76, finds=False),
+    "a wrong box": Case((Advice(Code.CONFUSABLE, label="b"),), crops=(0, 0, 1, 0), likeness=0.58),
+    "alike": Case((Advice(Code.CONFUSABLE, label="b"),), likeness=0.86),
+    "alike, without finding": Case((), likeness=0.86, finds=False),
     "taught, without finding": Case(
         (Advice(Code.ALREADY_TAUGHT, label="b"),), likeness=1, finds=False
     ),
@@ -74,13 +82,18 @@ def tensors_of(case):
     axes = np.eye(18, dtype=np.float32)
     things = axes[:6].copy()
     things[0] = case.likeness * axes[1] + (1 - case.likeness**2) ** 0.5 * axes[0]
+
+    def embedded(shown):
+        return 2 * things[[*shown, *[1] * 4, *[2] * 4]] + axes[6:]
+
     tensors = {
-        "embeddings": 2 * things[[*case.things, *[1] * 4, *[2] * 4]] + axes[6:],
+        "embeddings": embedded(case.things),
         "classes": np.arange(3, dtype=np.int32).repeat(4),
         "views": np.array([*case.views, *(max(case.views) + np.arange(1, 9))], np.int32),
     }
-    sides, cosines = np.array([case.side] + [0.5] * 11), np.array([case.merging] + [0.2] * 11)
+    sides, cosines = np.array([case.side] + [0.5] * 11), np.array([*case.merging, *[0.2] * 8])
     marks = {
+        "crops": embedded(case.crops or case.things),
         "boxes": np.outer(sides, (0, 0, 1, 1)),
         "prototypes": np.tile((2, 0), (12, 1)),
         "surroundings": np.column_stack([cosines, np.sqrt(1 - cosines**2)]),
@@ -90,7 +103,8 @@ def tensors_of(case):
 
 def advice_on(case):
     held, labels, names = SimpleNamespace(**tensors_of(case)), "abc", "0123456789AB"
-    examples = Examples.of(unit(held.embeddings), held.classes)
+    examples = Examples.of(held.embeddings, held.classes)
+    held.embeddings = held.crops if case.finds else None
     data = SimpleNamespace(
         classifier=SimpleNamespace(labels=labels, examples=examples, views=held.views),
         knowledge=held if case.finds else None,

@@ -5,6 +5,7 @@ import pytest
 
 import edge_case
 from edge_case import DamagedFile, InvalidInput, Library
+from edge_case.runtime.heads.ignored import Ignored
 from tests.sdk_lessons import look_alikes
 from tests.support import as_another_model, rewritten
 
@@ -40,6 +41,15 @@ def test_it_is_refused_after_opening_recovery_and_a_new_model(
     (folder / "library.json").unlink()
     check(Library(folder, bundle, recover=True))
     check(Library(folder, edge_case.load(as_another_model(bundle_path, tmp_path / "b"), "onnx")))
+
+
+@pytest.mark.parametrize(("theirs", "refused"), [(0.1, True), (0.21, True), (0.23, False)])
+def test_an_ignored_photo_wins_a_close_call(theirs, refused):
+    def at(*distances):
+        return np.array([(3 - 3 * one, 3 * (1 - (1 - one) ** 2) ** 0.5) for one in distances])
+
+    ignored = Ignored.of(at(0.9, theirs), at(0.5, 0, 0.2), np.array([1, 0, 1]))
+    assert (ignored.refuses(at(0)[0], 0), ignored.refuses(at(0)[0], 1)) == (False, refused)
 
 
 def test_it_outlasts_every_object(library, folder, bundle):

@@ -14,7 +14,7 @@ from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.finding.matcher import Matcher
 from edge_case.runtime.heads import views
 from edge_case.runtime.heads.examples import Indices
-from edge_case.runtime.heads.ignored import is_ignored
+from edge_case.runtime.heads.ignored import Ignored
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.frame import cropped, squashed
@@ -58,9 +58,10 @@ class Finder:
         self._graphs = graphs
         self._size = frame_size(graphs)
         self._labels = labels
-        self._classes = classes
         self._knowledge = knowledge
-        self._ignored = ignored
+        self._ignored = (
+            None if ignored is None else Ignored.of(ignored, knowledge.embeddings, classes)
+        )
         self._matcher = Matcher.fit(views.merged(knowledge.embeddings, classes, knowledge.views))
         self._further_peaks = _FURTHER_PEAK - _LESS_FOR_ONE_VIEW / self._matcher.counts
 
@@ -118,10 +119,8 @@ class Finder:
 
     def _distance(self, embedding: Floats, likenesses: Floats, index: int) -> float:
         """An ignored thing is as far away as can be, so that a tracker lets go of it too."""
-        if self._ignored is not None:
-            own = self._knowledge.embeddings[self._classes == index]
-            if is_ignored(embedding, own, self._ignored):
-                return self._matcher.distance(-1, index)
+        if self._ignored and self._ignored.refuses(embedding, index):
+            return self._matcher.distance(-1, index)
         return self._matcher.distance(float(likenesses[index]), index)
 
 

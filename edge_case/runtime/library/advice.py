@@ -4,6 +4,7 @@ The constants were chosen on the validation splits.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -32,13 +33,18 @@ _MERGES = 0.65
 _FILLS = 0.5
 """A box with more of its frame than this has too few surroundings to tell."""
 
-# For a photo's cosine to the nearest other view of its object: their mean, and a share of that.
-_IN_COMMON = 0.38
-_UNLIKE = 0.6
+# For a photo's cosine to the nearest other view of its object: their median, and a share of that.
+_IN_COMMON = 0.39
+_UNLIKE = 0.64
 _USUAL_VIEWS = 20
+_WHOLE_SHARE = 1 / 3
+"""Of that cosine, the share that is between the whole photos, since a learned box may be wrong."""
 
-# For the mean cosine between two objects' photos, as a share of that among each one's own.
-_SAME_OBJECT, _SAME_WHOLE_PHOTO, _CONFUSABLE = 0.82, 0.92, 0.7
+# For the mean cosine between two objects' photos, against that among each one's own.
+_CONFUSABLE = 0.7
+"""The least share."""
+_SAME_OBJECT, _SAME_WHOLE_PHOTO = 0.06, 0.03
+"""The largest shortfall. It estimates half the squared distance between the true centres."""
 _LEAST_AGREEMENT, _MOST_AGREEMENT = 0.35, 0.85
 
 
@@ -72,11 +78,12 @@ def of_faults(faults: Faults) -> list[Advice]:
 
 def complete(reviews: Sequence[Review], learned: Learned) -> None:
     """Add what the profile shows to each lesson whose label and photos are still in it."""
+    if not reviews:
+        return
     context, data = learned.context, learned.data
     pairs = enumerate(zip(context.classes, context.names, strict=True))
     row_of = {(context.labels[index], file): row for row, (index, file) in pairs}
-    crops = data.knowledge
-    units = unit(data.classifier.examples.embeddings if crops is None else crops.embeddings)
+    evidence = _Evidence(data)
     for lesson, label, files, faults in reviews:
         rows = {
             photo: row_of[label, file]
@@ -84,57 +91,64 @@ def complete(reviews: Sequence[Review], learned: Learned) -> None:
             if (label, file) in row_of and faults[photo] is not AdviceCode.DARK
         }
         if rows:
-            lesson.advice = tuple(_of_lesson(data, units, rows, faults, lesson.seen))
+            lesson.advice = tuple(evidence.advice(rows, faults, lesson.seen))
 
 
-def _of_lesson(
-    data: ProfileData, units: Floats, rows: Mapping[int, int], faults: Faults, seen: int
-) -> list[Advice]:
-    """All advice. `rows` has the profile's row of each photo of the lesson that is not dark."""
-    classes, views, new = data.classifier.examples.classes, data.classifier.views, [*rows.values()]
-    own = np.flatnonzero((classes == classes[new[0]]) & (views != NO_VIEW))
-    # The first photo of each of the object's views.
-    own = own[np.unique(views[own], return_index=True)[1]]
-    general = [Advice(AdviceCode.SAME_VIEW)] if len(own) == 1 and seen > 1 else []
-    found: dict[int, AdviceCode] = {}
-    if (knowledge := data.knowledge) is None:
-        general += _of_neighbour(data, units, new)
-    else:
+class _Evidence:
+    """What a profile holds of its photos, each of which is a *row*."""
 
-        def nearest(photos: Sequence[int]) -> Reals:
-            is_same_view = views[photos][:, None] == views[own]
-            cosines: Reals = np.where(is_same_view, -1, units[photos] @ units[own].T).max(1)
-            return cosines
+    def __init__(self, data: ProfileData) -> None:
+        self._labels, self._views = data.classifier.labels, data.classifier.views
+        self._wholes, self._classes, _ = data.classifier.examples
+        self._crops = data.knowledge
+        self._units = unit(self._wholes if self._crops is None else self._crops.embeddings)
+        self._centres = group_means(self._units, self._classes)
+        self._agreements = _agreement(self._centres, data.classifier.examples.counts)
 
-        areas = np.array([Box(*box).area for box in knowledge.boxes[new]])
-        merging = (unit(knowledge.prototypes[new]) * unit(knowledge.surroundings[new])).sum(1)
-        merging[areas > _FILLS] = 0
-        usual = nearest(spaced(own.tolist(), _USUAL_VIEWS)).mean() if len(own) > 1 else 1
-        if usual < max(_IN_COMMON, merging.mean()):
-            general.append(Advice(AdviceCode.NO_COMMON_OBJECT))
-        else:
-            general += _of_neighbour(data, units, new)
-            for photo, cosine, area, merges in zip(rows, nearest(new), areas, merging, strict=True):
-                if len(own) > 2 and cosine < _UNLIKE * usual:
-                    found[photo] = AdviceCode.UNLIKE_OTHERS
-                elif area < _LEAST_AREA or merges > _MERGES:
-                    found[photo] = AdviceCode.TOO_SMALL
-    each = of_faults([fault or found.get(photo) for photo, fault in enumerate(faults)])
-    return sorted(each + general, key=lambda advice: list(AdviceCode).index(advice.code))
+    def advice(self, rows: Mapping[int, int], faults: Faults, seen: int) -> list[Advice]:
+        """All advice. `rows` has the row of each photo of the lesson that is not dark."""
+        new = list(rows.values())
+        own = np.flatnonzero((self._classes == self._classes[new[0]]) & (self._views != NO_VIEW))
+        # The first photo of each of the object's views.
+        own = own[np.unique(self._views[own], return_index=True)[1]]
+        general = [Advice(AdviceCode.SAME_VIEW)] if len(own) == 1 and seen > 1 else []
+        found: dict[int, AdviceCode] = {}
+        has_object = True
+        if (crops := self._crops) is not None:
+            areas = np.array([Box(*box).area for box in crops.boxes[new]])
+            merging = (unit(crops.prototypes[new]) * unit(crops.surroundings[new])).sum(1)
+            merging[areas > _FILLS] = 0
+            some = spaced(own.tolist(), _USUAL_VIEWS)
+            usual = float(np.median(self._nearest(some, own))) if len(own) > 1 else 1
+            has_object = usual >= max(_IN_COMMON, merging.mean())
+            is_unlike = (self._nearest(new, own) < _UNLIKE * usual) & (len(own) > 2)
+            is_small = ((areas < _LEAST_AREA) | (merging > _MERGES)) & has_object
+            found |= dict.fromkeys(compress(rows, is_small), AdviceCode.TOO_SMALL)
+            found |= dict.fromkeys(compress(rows, is_unlike), AdviceCode.UNLIKE_OTHERS)
+        general += self._of_neighbour(new) if has_object else [Advice(AdviceCode.NO_COMMON_OBJECT)]
+        each = of_faults([fault or found.get(photo) for photo, fault in enumerate(faults)])
+        return sorted(each + general, key=lambda advice: list(AdviceCode).index(advice.code))
 
+    def _nearest(self, rows: Sequence[int], own: NDArray[np.intp]) -> Reals:
+        """Each row's cosine to the nearest of `own` that shows another view."""
+        cosines = (1 - _WHOLE_SHARE) * self._units[rows] @ self._units[own].T
+        cosines += _WHOLE_SHARE * unit(self._wholes[rows]) @ unit(self._wholes[own]).T
+        nearest: Reals = np.where(self._views[rows][:, None] == self._views[own], -1, cosines).max(
+            1
+        )
+        return nearest
 
-def _of_neighbour(data: ProfileData, units: Floats, new: Sequence[int]) -> Iterator[Advice]:
-    """Whole photos share their rooms, so without crops only a very close object is named."""
-    examples, labels = data.classifier.examples, data.classifier.labels
-    centres, centre = group_means(units, examples.classes), units[new].mean(0)
-    agreements = _agreement(centres, examples.counts) * _agreement(centre, np.array(len(new)))
-    likenesses = centres @ centre / np.sqrt(agreements)
-    likenesses[examples.classes[new[0]]] = -1
-    best, has_crops = int(likenesses.argmax()), data.knowledge is not None
-    if likenesses[best] >= (_SAME_OBJECT if has_crops else _SAME_WHOLE_PHOTO):
-        yield Advice(AdviceCode.ALREADY_TAUGHT, label=labels[best])
-    elif has_crops and likenesses[best] >= _CONFUSABLE:
-        yield Advice(AdviceCode.CONFUSABLE, label=labels[best])
+    def _of_neighbour(self, new: Sequence[int]) -> Iterator[Advice]:
+        """Whole photos share their rooms, so without crops only a very close object is named."""
+        centre = self._units[new].mean(0)
+        between = self._centres @ centre
+        between[self._classes[new[0]]] = -1
+        within = np.sqrt(self._agreements * _agreement(centre, np.array(len(new))))
+        best, has_crops = int((between / within).argmax()), self._crops is not None
+        if within[best] - between[best] <= (_SAME_OBJECT if has_crops else _SAME_WHOLE_PHOTO):
+            yield Advice(AdviceCode.ALREADY_TAUGHT, label=self._labels[best])
+        elif has_crops and between[best] >= _CONFUSABLE * within[best]:
+            yield Advice(AdviceCode.CONFUSABLE, label=self._labels[best])
 
 
 def _agreement(centres: Floats, counts: NDArray[np.intp]) -> Reals:

@@ -13,7 +13,7 @@ from edge_case.runtime.bundles.settings import Defaults, HeadName
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.heads import Examples, Head, unknown, views
 from edge_case.runtime.heads.examples import Indices
-from edge_case.runtime.heads.ignored import is_ignored
+from edge_case.runtime.heads.ignored import Ignored
 from edge_case.runtime.heads.unknown import Boundary
 from edge_case.runtime.profiles.prediction import Prediction
 
@@ -56,7 +56,7 @@ class Classifier:
         )
 
     def classify(
-        self, embedding: Floats, *, blank: bool = False, ignored: Floats | None = None
+        self, embedding: Floats, *, blank: bool = False, ignored: Ignored | None = None
     ) -> Prediction:
         """The answer for one photo. A tie goes to the first label."""
         # The network has just emptied the caches, and each kind of NumPy call would cost 10 µs.
@@ -65,7 +65,7 @@ class Classifier:
         index = scores.index(best)
         odds = [math.exp(self.logit_scale * (score - best)) for score in scores]
         total = sum(odds)
-        if blank or (ignored is not None and is_ignored(embedding, self._own(index), ignored)):
+        if blank or (ignored and ignored.refuses(embedding, index)):
             distance = unknown.FARTHEST / float(self.boundary.radii[index])
         else:
             distance = self.boundary.distance(embedding, index)
@@ -75,7 +75,3 @@ class Classifier:
             distance=distance,
             scores={label: odd / total for label, odd in zip(self.labels, odds, strict=True)},
         )
-
-    def _own(self, index: int) -> Floats:
-        own: Floats = self.examples.embeddings[self.examples.classes == index]
-        return own

@@ -9,6 +9,7 @@ from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.finding.finder import Finder, Found
 from edge_case.runtime.finding.marks import frame_size
+from edge_case.runtime.heads.ignored import Ignored
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.photo import Photo, load_pixels
 from edge_case.runtime.profiles import profile_file
@@ -20,12 +21,16 @@ from edge_case.runtime.storage import atomic
 class Profile:
     """Immutable, and safe to share between threads. `Bundle.adapt` and `load_profile` make one."""
 
-    __slots__ = ("_data", "_finder", "_graphs")
+    __slots__ = ("_data", "_finder", "_graphs", "_ignored")
 
     def __init__(self, graphs: Graphs, data: ProfileData) -> None:
         self._graphs = graphs
         self._data = data
         self._finder: Finder | None = None
+        self._ignored: Ignored | None = None
+        if data.ignored is not None:
+            embeddings, classes, _ = data.classifier.examples
+            self._ignored = Ignored.of(data.ignored, embeddings, classes)
         data.gammas.flags.writeable = False
 
     @property
@@ -83,7 +88,7 @@ class Profile:
         pixels = load_pixels(photo, self._graphs.image_size)
         blank = is_blank(pixels)
         embedding = self._graphs.inference(pixels, self.gammas)
-        return self._data.classifier.classify(embedding, blank=blank, ignored=self._data.ignored)
+        return self._data.classifier.classify(embedding, blank=blank, ignored=self._ignored)
 
     def find(self, photo: Photo) -> list[Found]:
         """Every taught thing that is anywhere in `photo`, best first, each with its box."""

@@ -67,6 +67,19 @@ final class LessonTests: XCTestCase {
     }
   }
 
+  func testAnIgnoredPhotoWinsACloseCall() {
+    func at(_ distance: Double) -> Vector {
+      let cosine = 1 - distance
+      return [3 * cosine, 3 * (1 - cosine * cosine).squareRoot()]
+    }
+    let own = Examples(
+      embeddings: [0.5, 0, 0.2].flatMap(at).map { Float($0) }, classes: [1, 0, 1], length: 2)
+    func refused(_ index: Int) -> [Bool] {
+      [0.1, 0.21, 0.23].map { own.refuse(at(0), as: index, ignored: [at($0)]) }
+    }
+    XCTAssertEqual(refused(0) + refused(1), [false, false, false, true, true, false])
+  }
+
   func testAdviceIsPythons() throws {
     let cases = try Expected().advice
     XCTAssertFalse(cases.isEmpty)
@@ -79,6 +92,11 @@ final class LessonTests: XCTestCase {
       let embeddings = try rows("embeddings")
       func indices(_ name: String) throws -> [Int] {
         try (file.values(name, shape: [embeddings.count]) as [Int32]).map { Int($0) }
+      }
+      func examples(_ name: String) throws -> Examples {
+        try Examples(
+          embeddings: rows(name).joined().map { Float($0) }, classes: indices("classes"),
+          length: embeddings[0].count)
       }
       var marks: [Mark]?
       if file.tensors["boxes"] != nil {
@@ -93,9 +111,7 @@ final class LessonTests: XCTestCase {
       let evidence = try Evidence(
         labels: ["a", "b", "c"],
         rows: Dictionary(uniqueKeysWithValues: zip(files.map { ["a", $0] }, 0...)),
-        examples: Examples(
-          embeddings: embeddings.joined().map { Float($0) }, classes: indices("classes"),
-          length: embeddings[0].count),
+        wholes: examples("embeddings"), crops: marks.map { _ in try examples("crops") },
         views: indices("views"), marks: marks)
       let review = Review(
         label: "a", seen: 4, first: 0, files: files, faults: [nil, nil, nil, nil])

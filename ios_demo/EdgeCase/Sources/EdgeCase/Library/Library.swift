@@ -199,7 +199,7 @@ public actor Library {
       return store.head()
     }
     await serve(LibraryState(head: head, objects: objects, learned: learned))
-    let evidence = learned.map(Evidence.init)
+    let evidence = edit.reviews.isEmpty ? nil : learned.map(Evidence.init)
     return edit.reviews.map { $0.lesson(evidence) }
   }
 

@@ -40,63 +40,87 @@ struct Review {
 
 /// What a profile holds of each of its photos.
 struct Evidence {
-  let labels: [String]
   /// By label and file.
   let rows: [[String]: Int]
+
+  private let labels: [String]
+  private let wholes: Examples
   /// Of the crops if the profile can find, and otherwise of the whole photos.
-  let examples: Examples
-  let views: [Int]
-  let marks: [Mark]?
+  private let examples: Examples
+  private let views: [Int]
+  private let marks: [Mark]?
+  private let objects: [Centre]
+
+  init(
+    labels: [String], rows: [[String]: Int], wholes: Examples, crops: Examples?, views: [Int],
+    marks: [Mark]?
+  ) {
+    (self.labels, self.rows, self.wholes) = (labels, rows, wholes)
+    (examples, self.views, self.marks) = (crops ?? wholes, views, marks)
+    objects = wholes.classes.members.map { Centre(of: $0, in: crops ?? wholes) }
+  }
 
   /// The advice on a lesson as a set, and what is wrong with each of its rows.
   fileprivate func judge(_ new: [Int], seen: Int) -> (general: [Advice], each: [AdviceCode?]) {
     // The first photo of each of the object's views.
-    let own = views.members.map { $0[0] }.filter {
-      examples.classes[$0] == examples.classes[new[0]]
+    var seenViews: Set = [Views.noView]
+    let own = views.indices.filter {
+      examples.classes[$0] == examples.classes[new[0]] && seenViews.insert(views[$0]).inserted
     }
     let general = own.count == 1 && seen > 1 ? [Advice(.sameView)] : []
     guard let marks else { return (general + neighbour(of: new), []) }
 
-    let ownUnits = own.map(unit)
+    let ownUnits = own.map(mixed)
     func nearest(_ row: Int) -> Double {
-      let photo = unit(row)
+      let photo = mixed(row)
       return zip(own, ownUnits).map { views[$0] == views[row] ? -1 : photo.dot($1) }.highest
     }
     let merging: Vector = new.map { marks[$0] }.map { mark in
       let (object, rest) = (Vector(widening: mark.prototype), Vector(widening: mark.surroundings))
       return mark.box.area > Rule.fills ? 0 : object.unit.dot(rest.unit)
     }
-    let usual = own.count > 1 ? own.spaced(Rule.usualViews).map(nearest).mean : 1
-    if usual < max(Rule.inCommon, merging.mean) { return (general + [Advice(.noCommonObject)], []) }
+    let usual = own.count > 1 ? own.spaced(Rule.usualViews).map(nearest).median : 1
+    let hasObject = usual >= max(Rule.inCommon, merging.mean)
     let each = zip(new, merging).map { row, merges -> AdviceCode? in
       if own.count > 2, nearest(row) < Rule.unlike * usual { return .unlikeOthers }
-      return marks[row].box.area < Rule.leastArea || merges > Rule.merges ? .tooSmall : nil
+      let isSmall = marks[row].box.area < Rule.leastArea || merges > Rule.merges
+      return hasObject && isSmall ? .tooSmall : nil
     }
-    return (general + neighbour(of: new), each)
+    return (general + (hasObject ? neighbour(of: new) : [Advice(.noCommonObject)]), each)
+  }
+
+  /// The product of two of these is a mix of the crops' cosine and the whole photos'.
+  private func mixed(_ row: Int) -> Vector {
+    examples.embedding(at: row).unit.scaled(by: (1 - Rule.wholeShare).squareRoot())
+      + wholes.embedding(at: row).unit.scaled(by: Rule.wholeShare.squareRoot())
   }
 
   /// Whole photos share their rooms, so without crops only a very close object is named.
   private func neighbour(of new: [Int]) -> [Advice] {
-    let lesson = scaledCentre(new)
-    var likenesses: Vector = examples.classes.members.map { scaledCentre($0).dot(lesson) }
-    likenesses[examples.classes[new[0]]] = -1
-    let (best, hasCrops) = (likenesses.argmax, marks != nil)
-    if likenesses[best] >= (hasCrops ? Rule.sameObject : Rule.sameWholePhoto) {
+    let lesson = Centre(of: new, in: examples)
+    var between: Vector = objects.map { $0.mean.dot(lesson.mean) }
+    between[examples.classes[new[0]]] = -1
+    let within: Vector = objects.map { ($0.agreement * lesson.agreement).squareRoot() }
+    let (best, hasCrops) = (zip(between, within).map(/).argmax, marks != nil)
+    if within[best] - between[best] <= (hasCrops ? Rule.sameObject : Rule.sameWholePhoto) {
       return [Advice(.alreadyTaught, label: labels[best])]
     }
-    let isConfusable = hasCrops && likenesses[best] >= Rule.confusable
+    let isConfusable = hasCrops && between[best] >= Rule.confusable * within[best]
     return isConfusable ? [Advice(.confusable, label: labels[best])] : []
   }
+}
 
-  /// The photos' centre, over the root of the mean cosine between two of them.
-  private func scaledCentre(_ rows: [Int]) -> Vector {
-    let (centre, count) = (Vector(meanOf: rows.map(unit)), Double(rows.count))
-    let agreement: Double = count > 1 ? (count * centre.dot(centre) - 1) / (count - 1) : 1
-    let bounded = min(max(agreement, Rule.leastAgreement), Rule.mostAgreement)
-    return centre.scaled(by: 1 / bounded.squareRoot())
+/// The mean of some photos at length 1, and the mean cosine between two of them.
+private struct Centre {
+  let mean: Vector
+  let agreement: Double
+
+  init(of rows: [Int], in examples: Examples) {
+    mean = Vector(meanOf: rows.map { examples.embedding(at: $0).unit })
+    let count = Double(rows.count)
+    let pairs: Double = count > 1 ? (count * mean.dot(mean) - 1) / (count - 1) : 1
+    agreement = min(max(pairs, Rule.leastAgreement), Rule.mostAgreement)
   }
-
-  private func unit(_ row: Int) -> Vector { examples.embedding(at: row).unit }
 }
 
 extension Evidence {
@@ -107,7 +131,7 @@ extension Evidence {
     self.init(
       labels: classifier.labels,
       rows: Dictionary(zip(learned.context.map { [$0.label, $0.name] }, 0...)) { $1 },
-      examples: knowledge?.crops ?? classifier.examples, views: classifier.views,
+      wholes: classifier.examples, crops: knowledge?.crops, views: classifier.views,
       marks: knowledge?.marks)
   }
 }
@@ -123,15 +147,18 @@ private enum Rule {
   /// A box with more of its frame than this has too few surroundings to tell.
   static let fills = 0.5
 
-  // For a photo's cosine to the nearest other view of its object: their mean, and a share of that.
-  static let inCommon = 0.38
-  static let unlike = 0.6
+  // For a photo's cosine to the nearest other view of its object: their median, and a share of it.
+  static let inCommon = 0.39
+  static let unlike = 0.64
   static let usualViews = 20
+  /// Of that cosine, the share that is between the whole photos, since a learned box may be wrong.
+  static let wholeShare = 1.0 / 3
 
-  // For the mean cosine between two objects' photos, as a share of that among each one's own.
-  static let sameObject = 0.82
-  static let sameWholePhoto = 0.92
+  // For the mean cosine between two objects' photos, against that among each one's own: the least
+  // share, and the largest shortfalls.
   static let confusable = 0.7
+  static let sameObject = 0.06
+  static let sameWholePhoto = 0.03
   static let leastAgreement = 0.35
   static let mostAgreement = 0.85
 }

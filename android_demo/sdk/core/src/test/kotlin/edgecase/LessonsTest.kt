@@ -89,7 +89,7 @@ class LessonsTest {
                     rows("prototypes"),
                     rows("surroundings"),
                     FloatArray(0),
-                    rows("embeddings"),
+                    rows("crops"),
                     views,
                     Detector(emptyList(), FloatArray(0))
                 )

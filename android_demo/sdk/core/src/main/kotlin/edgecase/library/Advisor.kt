@@ -3,7 +3,9 @@ package edgecase
 import edgecase.heads.Examples
 import edgecase.heads.Views
 import edgecase.heads.dot
+import edgecase.heads.length
 import edgecase.heads.mean
+import edgecase.heads.median
 import edgecase.heads.spaced
 import edgecase.heads.toFloats
 import edgecase.heads.unit
@@ -24,15 +26,19 @@ private const val MERGES = 0.65
 /** A box with more of its frame than this has too few surroundings to tell. */
 private const val FILLS = 0.5
 
-// For a photo's cosine to the nearest other view of its object: their mean, and a share of that.
-private const val IN_COMMON = 0.38
-private const val UNLIKE = 0.6
+// For a photo's cosine to the nearest other view of its object: their median, and a share of that.
+private const val IN_COMMON = 0.39
+private const val UNLIKE = 0.64
 private const val USUAL_VIEWS = 20
 
-// For the mean cosine between two objects' photos, as a share of that among each one's own.
-private const val SAME_OBJECT = 0.82
-private const val SAME_WHOLE_PHOTO = 0.92
+/** Of that cosine, the share that is between the whole photos, since a learned box may be wrong. */
+private const val WHOLE_SHARE = 1.0 / 3
+
+// For the mean cosine between two objects' photos, against that among each one's own: the least
+// share, and the largest shortfalls.
 private const val CONFUSABLE = 0.7
+private const val SAME_OBJECT = 0.06
+private const val SAME_WHOLE_PHOTO = 0.03
 private const val LEAST_AGREEMENT = 0.35
 private const val MOST_AGREEMENT = 0.85
 
@@ -85,6 +91,9 @@ internal class Advisor(
 ) {
     private val classes = photos.classes
     private val units = (knowledge?.embeddings ?: photos.embeddings).map { it.unit() }
+    private val wholes = photos.embeddings
+    private val objects = Examples(units, classes)
+    private val agreements = objects.means.zip(objects.counts.asList(), ::agreement)
 
     /** All advice. [rows] has the profile's row of each photo of the lesson that is not dark. */
     fun advise(rows: Map<Int, Int>, faults: Faults, seen: Int): List<Advice> {
@@ -93,15 +102,15 @@ internal class Advisor(
         val own = classes.indices
             .filter { classes[it] == classes[new.first()] && views[it] != Views.NO_VIEW }
             .distinctBy(views::get)
-        fun nearest(row: Int) =
-            own.maxOf { if (views[it] == views[row]) -1.0 else units[it] dot units[row] }
-        val usual = if (own.size > 1) own.spaced(USUAL_VIEWS).map(::nearest).average() else 1.0
+        fun nearest(row: Int) = own.maxOf { if (views[it] == views[row]) -1.0 else cosine(it, row) }
+        val usual = if (own.size > 1) median(own.spaced(USUAL_VIEWS).map(::nearest)) else 1.0
         val hasNoObject =
             knowledge != null &&
                 usual < maxOf(IN_COMMON, new.map { knowledge.merging(it) }.average())
         fun fault(row: Int): AdviceCode? = when {
-            knowledge == null || hasNoObject -> null
+            knowledge == null -> null
             own.size > 2 && nearest(row) < UNLIKE * usual -> AdviceCode.UNLIKE_OTHERS
+            hasNoObject -> null
             knowledge.area(row) < LEAST_AREA -> AdviceCode.TOO_SMALL
             else -> AdviceCode.TOO_SMALL.takeIf { knowledge.merging(row) > MERGES }
         }
@@ -113,21 +122,24 @@ internal class Advisor(
         return (each.asAdvice() + general).sortedBy { it.code }
     }
 
+    private fun cosine(row: Int, other: Int): Double {
+        val (a, b) = wholes[row] to wholes[other]
+        val ofWholes = (a dot b) / a.length() / b.length()
+        return (1 - WHOLE_SHARE) * (units[row] dot units[other]) + WHOLE_SHARE * ofWholes
+    }
+
     /** Whole photos share their rooms, so without crops only a very close object is named. */
     private fun ofNeighbour(new: List<Int>): Advice? {
-        val objects = Examples(units, classes)
         val centre = mean(units.slice(new)).toFloats()
-        fun likeness(k: Int) = (objects.means[k] dot centre) /
-            sqrt(agreement(objects.means[k], objects.counts[k]) * agreement(centre, new.size))
-        val best = (labels.indices - classes[new.first()]).maxByOrNull(::likeness) ?: return null
-        val hasCrops = knowledge != null
+        val agreement = agreement(centre, new.size)
+        val between = objects.means.map { it dot centre }
+        val within = agreements.map { sqrt(it * agreement) }
+        val others = labels.indices - classes[new.first()]
+        val best = others.maxByOrNull { between[it] / within[it] } ?: return null
+        val shortfall = if (knowledge != null) SAME_OBJECT else SAME_WHOLE_PHOTO
         val code = when {
-            likeness(
-                best
-            ) >= if (hasCrops) SAME_OBJECT else SAME_WHOLE_PHOTO -> AdviceCode.ALREADY_TAUGHT
-
-            hasCrops && likeness(best) >= CONFUSABLE -> AdviceCode.CONFUSABLE
-
+            within[best] - between[best] <= shortfall -> AdviceCode.ALREADY_TAUGHT
+            knowledge != null && between[best] >= CONFUSABLE * within[best] -> AdviceCode.CONFUSABLE
             else -> return null
         }
         return Advice(code, label = labels[best])
