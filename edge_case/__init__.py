@@ -21,11 +21,13 @@ from edge_case.runtime.library.lesson import Advice, AdviceCode, Lesson
 from edge_case.runtime.library.library import Library
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.photo import Region
+from edge_case.runtime.profiles.adaptation import Adaptation
 from edge_case.runtime.profiles.prediction import Prediction
 from edge_case.runtime.profiles.profile import Profile
 
 __version__ = "0.1.0"
 __all__ = [
+    "Adaptation",
     "Advice",
     "AdviceCode",
     "Box",

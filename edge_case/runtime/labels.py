@@ -1,7 +1,7 @@
 """Labels are any text. They are kept as given, and compared in Unicode's composed form."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput
@@ -22,6 +22,12 @@ def check_label(label: object) -> str:
         raise InvalidInput(f"The label {label!r} is not valid Unicode.") from error
     limits.enforce(f"The label {label[:20]!r}...", length, "bytes", limits.LABEL_BYTES)
     return label
+
+
+def spelling(labels: Iterable[str], label: str) -> str:
+    """`label` as it is among `labels`, however its accents are typed, or else as it is."""
+    wanted = composed(check_label(label))
+    return next((held for held in labels if composed(held) == wanted), label)
 
 
 def in_order(labels: Collection[str]) -> tuple[str, ...]:

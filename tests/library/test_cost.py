@@ -1,5 +1,6 @@
 """An edit runs the networks only for what is new, and ends where teaching at once would."""
 
+import tempfile
 from collections import Counter
 
 import numpy as np
@@ -102,6 +103,10 @@ def test_gammas_are_checked_once_enough_has_changed(large, bundle, calls, monkey
         assert large.profile.to_bytes() == fresh(large, bundle).to_bytes()
 
 
+def test_gammas_may_differ_more_where_a_sample_leaves_classes_out():
+    assert list(map(update.tolerance, (1, 12, 24))) == pytest.approx([0.0125, 0.0125, 0.025])
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.slow
 def test_random_edits_keep_every_row_right(large, folder, bundle, seed):
@@ -132,6 +137,24 @@ def test_random_edits_keep_every_row_right(large, folder, bundle, seed):
     theirs = tensors(Library(folder, bundle).profile)
     for name in ("find.boxes", "find.prototypes", "notes.blank", "crop_notes.blank"):
         np.testing.assert_array_equal(ours[name], theirs[name])
+
+
+@pytest.mark.parametrize("index", range(7))
+def test_what_a_removed_photo_showed_changes_nothing(tmp_path, bundle, index):
+    """It may have been in the sample, or have helped to place the box of a photo that was."""
+
+    def profile_after(secret):
+        with (library := Library(tempfile.mkdtemp(dir=tmp_path), bundle)).edit():
+            for label, photos in MANY.items():
+                own = label == "red ball"
+                library.add(
+                    label, [*photos[:index], secret, *photos[index:6]] if own else photos[:3]
+                )
+            library.ignore(NEW[1])
+        library.remove_photo("red ball", index)
+        return library.profile.to_bytes()
+
+    assert profile_after(NEW[0]) == profile_after(np.roll(MANY["blue square"][6], SIZE // 3, 0))
 
 
 def test_removed_object_is_in_no_file(large, folder, monkeypatch):

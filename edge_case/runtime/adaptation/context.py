@@ -1,6 +1,7 @@
 """The user's labelled photos, checked and put in the one order that every SDK uses."""
 
 import os
+from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -42,7 +43,7 @@ class Context(NamedTuple):
     @property
     def keys(self) -> list[Key]:
         """What decides each photo's embedding: its name, and its box as a profile stores it."""
-        boxes = (np.array(box_of(photo) or (), np.float32).tobytes() for _, photo in self.photos)
+        boxes = (array("f", box_of(photo) or ()).tobytes() for _, photo in self.photos)
         return list(zip(self.names, boxes, strict=True))
 
 
@@ -98,6 +99,15 @@ def each_photo(label: str, photos: ClassPhotos) -> Iterator[Photo]:
         raise InvalidInput(f"The class {label!r} has no photos.")
 
 
+def kept_copy(photo: Photo, size: int, *, whole: bool) -> Photo:
+    """As much of a frame as adapting needs, in memory of its own. A file stays a file."""
+    if isinstance(with_box(photo, None), str | os.PathLike):
+        return photo
+    if whole:
+        return with_box(np.asarray(reduced(load_frame(photo, size))), box_of(photo))
+    return load_pixels(photo, size).copy()
+
+
 def _as_many(label: str, photos: ClassPhotos) -> Iterable[Photo]:
     if isinstance(photos, str | os.PathLike):
         return folders.read_photos(Path(photos)) if folders.is_folder(Path(photos)) else [photos]
@@ -114,9 +124,4 @@ def _kept(label: str, photos: ClassPhotos, size: int, whole: bool) -> Iterator[P
     """Photos that stay as they are until the last pass, at little cost in memory."""
     are_held = isinstance(photos, list | tuple | np.ndarray)
     for photo in each_photo(label, photos):
-        if are_held or isinstance(with_box(photo, None), str | os.PathLike):
-            yield photo
-        elif whole:
-            yield with_box(np.asarray(reduced(load_frame(photo, size))), box_of(photo))
-        else:
-            yield load_pixels(photo, size).copy()
+        yield photo if are_held else kept_copy(photo, size, whole=whole)

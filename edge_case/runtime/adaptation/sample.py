@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from edge_case.runtime.adaptation.context import Context, round_robin
-from edge_case.runtime.adaptation.passes import Adaptation
+from edge_case.runtime.adaptation.embedded import Embedded, embed
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.heads.examples import Examples, members, spaced
@@ -23,7 +23,7 @@ SAMPLE_SIZE = 12
 
 def adapt_on_sample(
     graphs: Graphs, context: Context, *, strength: float, progress: Progress = silent
-) -> Adaptation:
+) -> Embedded:
     """Only the sample's photos are held, and each file is read once."""
     classes = context.classes
     held = {at: load_pixels(context.photos[at][1], graphs.image_size) for at in choose(classes)}
@@ -31,13 +31,11 @@ def adapt_on_sample(
     sample = [(classes[at], pixels) for at, pixels in held.items()]
     for done, gammas in enumerate(running_gammas(graphs, sample, strength), start=1):  # noqa: B007
         progress("Adapting", done, total)
-    embeddings = np.empty((len(classes), graphs.embedding_size), np.float32)
-    blank = np.empty(len(classes), np.bool_)
-    for at, (_, photo) in enumerate(context.photos):
-        pixels = load_pixels(held.get(at, photo), graphs.image_size)
-        embeddings[at], blank[at] = graphs.inference(pixels, gammas), is_blank(pixels)
-        progress("Adapting", len(held) + at + 1, total)
-    return Adaptation(gammas, Examples.of(embeddings, np.array(classes, np.int32)), blank)
+    photos = [held.get(at, photo) for at, (_, photo) in enumerate(context.photos)]
+    embeddings, blank = embed(
+        graphs, photos, gammas, lambda done: progress("Adapting", len(held) + done, total)
+    )
+    return Embedded(gammas, Examples.of(embeddings, np.array(classes, np.int32)), blank)
 
 
 def choose(classes: Sequence[int]) -> list[int]:

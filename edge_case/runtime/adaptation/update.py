@@ -11,23 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_case.runtime.adaptation.context import Context
-from edge_case.runtime.adaptation.passes import Adaptation
+from edge_case.runtime.adaptation.embedded import Embedded, embed
 from edge_case.runtime.adaptation.sample import SAMPLE_SIZE, adapt_on_sample, choose, running_gammas
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
-from edge_case.runtime.heads.examples import Examples
-from edge_case.runtime.photos.blank import is_blank
+from edge_case.runtime.heads.examples import Examples, members
 from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.progress import Progress
 
 CHECK_AFTER = 0.15
 """The gammas are checked against a new sample's once this share of the context has changed."""
-TOLERANCE = 0.3
-"""They fit if they differ from the new ones by at most this share of those ones' distance from 1.
+TOLERANCE = 0.0125
+"""They fit if they differ from the new ones by at most this on average, and some `_CHANCE`.
 
-On the validation split, two samples of one domain differ by up to 0.2, and photos from drawings by
-0.7 or more.
+A gamma is a factor, so this is the share by which activations change, whatever the model. On the
+validation split, smaller differences change 1 or 2 answers in 100, and larger ones about 8.
 """
+_CHANCE = 0.025
+"""Samples of other classes of one context differ by this much more, and neither fits better."""
 
 
 class Notes(NamedTuple):
@@ -36,7 +37,7 @@ class Notes(NamedTuple):
     blank: NDArray[np.bool_]
     """(N): whether each photo shows nothing."""
     sampled: NDArray[np.bool_]
-    """(N): whether each photo gave the gammas."""
+    """(N): whether each photo had a say in the gammas."""
     drift: float
     """The share of the context that has changed since the gammas were taken or checked."""
 
@@ -51,9 +52,17 @@ class Earlier(NamedTuple):
 
 
 def update(
-    graphs: Graphs, context: Context, earlier: Earlier | None, strength: float, progress: Progress
-) -> tuple[Adaptation, Notes]:
-    """Build on `earlier` if its gammas can stay, and otherwise adapt on a sample."""
+    graphs: Graphs,
+    context: Context,
+    earlier: Earlier | None,
+    strength: float,
+    progress: Progress,
+    peers: int = 0,
+) -> tuple[Embedded, Notes]:
+    """Build on `earlier` if its gammas can stay, and otherwise adapt on a sample.
+
+    In a context of crops, the first `peers` photos of a class had a say in all of its boxes.
+    """
     if earlier is not None and _may_keep(context, earlier):
         drift = earlier.notes.drift
         drift += _share_new(context, earlier.context) + _share_new(earlier.context, context)
@@ -61,9 +70,17 @@ def update(
             return _extended(graphs, context, earlier, drift, progress)
         if _still_fit(graphs, context, earlier.gammas, strength, progress):
             return _extended(graphs, context, earlier, 0, progress)
-    adaptation = adapt_on_sample(graphs, context, strength=strength, progress=progress)
-    sampled = np.isin(range(len(context.photos)), choose(context.classes))
-    return adaptation, Notes(adaptation.blank, sampled, 0)
+    embedded = adapt_on_sample(graphs, context, strength=strength, progress=progress)
+    classes = context.classes
+    sampled, places = np.zeros(len(classes), np.bool_), members(classes)
+    for at in choose(classes):
+        sampled[[at, *places[classes[at]][:peers]]] = True
+    return embedded, Notes(embedded.blank, sampled, 0)
+
+
+def tolerance(classes: int) -> float:
+    """It grows with the share of the classes that a sample leaves out."""
+    return TOLERANCE + _CHANCE * max(0, 1 - SAMPLE_SIZE / classes)
 
 
 def _may_keep(context: Context, earlier: Earlier) -> bool:
@@ -91,21 +108,21 @@ def _still_fit(
     sample = [(index, load_pixels(photo, graphs.image_size)) for index, photo in chosen]
     for done, fresh in enumerate(running_gammas(graphs, sample, strength), start=1):  # noqa: B007
         progress("Checking", done, len(sample))
-    return bool(np.abs(fresh - gammas).mean() <= TOLERANCE * np.abs(fresh - 1).mean())
+    return bool(np.abs(fresh - gammas).mean() <= tolerance(len(context.labels)))
 
 
 def _extended(
     graphs: Graphs, context: Context, earlier: Earlier, drift: float, progress: Progress
-) -> tuple[Adaptation, Notes]:
+) -> tuple[Embedded, Notes]:
     """Embed only the photos that are new, or have a new box."""
     known = {key: row for row, key in enumerate(earlier.context.keys)}
     rows = np.array([known.get(key, -1) for key in context.keys])
     embeddings, blank = earlier.embeddings[rows], earlier.notes.blank[rows]
-    new = np.flatnonzero(rows < 0).tolist()
-    for done, at in enumerate(new, start=1):
-        pixels = load_pixels(context.photos[at][1], graphs.image_size)
-        embeddings[at], blank[at] = graphs.inference(pixels, earlier.gammas), is_blank(pixels)
-        progress("Adapting", done, len(new))
+    new = [context.photos[at][1] for at in np.flatnonzero(rows < 0).tolist()]
+    embeddings[rows < 0], blank[rows < 0] = embed(
+        graphs, new, earlier.gammas, lambda done: progress("Adapting", done, len(new))
+    )
     examples = Examples.of(embeddings, np.array(context.classes, np.int32))
-    sampled = np.isin(context.names, list(_sources(earlier)))
-    return Adaptation(earlier.gammas, examples, blank), Notes(blank, sampled, drift)
+    sources = _sources(earlier)
+    sampled = np.array([name in sources for name in context.names])
+    return Embedded(earlier.gammas, examples, blank), Notes(blank, sampled, drift)

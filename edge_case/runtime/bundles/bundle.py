@@ -13,6 +13,7 @@ from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.profiles import profile_file
+from edge_case.runtime.profiles.adaptation import Adaptation
 from edge_case.runtime.profiles.learning import Learner
 from edge_case.runtime.profiles.profile import Profile
 from edge_case.runtime.progress import Progress, silent
@@ -47,17 +48,20 @@ class Bundle:
         and `strength` default to the model's. With `find`, the profile can also find the things in
         a frame, and takes about four times as long to make.
         """
-        defaults = self.manifest.defaults
-        head = defaults.head if head is None else heads.named(head)
-        passes = (
-            defaults.usual_passes if passes is None else _count("passes", passes, limits.PASSES)
-        )
-        strength = defaults.strength if strength is None else _share("strength", strength)
-        if find:
-            frame_size(self.graphs)  # A bundle that cannot is refused before any work.
+        learner = self._learner(passes, head, strength, find)
         context = gather(photos, self.graphs.image_size, whole=find)
-        learner = Learner(self.graphs, self.manifest, self.background, passes, head, strength, find)
         return Profile(self.graphs, learner.learn(context, progress))
+
+    def start_adaptation(
+        self,
+        *,
+        passes: int | None = None,
+        head: str | None = None,
+        strength: float | None = None,
+        find: bool = False,
+    ) -> Adaptation:
+        """As `adapt`, for photos that are still being taken."""
+        return Adaptation(self._learner(passes, head, strength, find))
 
     def load_profile(self, path: str | os.PathLike[str]) -> Profile:
         """Read a profile that this model made, on any engine or device."""
@@ -66,6 +70,19 @@ class Bundle:
     def __repr__(self) -> str:
         model = self.manifest.model
         return f"Bundle({model.backbone}, {model.identity[:12]}, {self.engine} {self.precision})"
+
+    def _learner(
+        self, passes: int | None, head: str | None, strength: float | None, find: bool
+    ) -> Learner:
+        defaults = self.manifest.defaults
+        head = defaults.head if head is None else heads.named(head)
+        passes = (
+            defaults.usual_passes if passes is None else _count("passes", passes, limits.PASSES)
+        )
+        strength = defaults.strength if strength is None else _share("strength", strength)
+        if find:
+            frame_size(self.graphs)  # A bundle that cannot is refused before any work.
+        return Learner(self.graphs, self.manifest, self.background, passes, head, strength, find)
 
 
 def load(

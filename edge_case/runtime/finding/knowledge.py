@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from edge_case.runtime.adaptation.context import Context, Key
-from edge_case.runtime.adaptation.passes import Adaptation
+from edge_case.runtime.adaptation.embedded import Embedded
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.finding.detector import Detector
@@ -36,7 +36,7 @@ class Knowledge(NamedTuple):
     detector: Detector
 
     @classmethod
-    def fit(cls, marks: Sequence[Mark], crops: Adaptation, rooms: Floats) -> Self:
+    def fit(cls, marks: Sequence[Mark], crops: Embedded, rooms: Floats) -> Self:
         """`rooms` are the background's cells."""
         boxes, prototypes, surroundings = (
             np.array(column, np.float32) for column in zip(*marks, strict=True)

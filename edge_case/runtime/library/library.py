@@ -23,7 +23,7 @@ from edge_case.runtime.errors import (
 from edge_case.runtime.finding.finder import Finder, Found
 from edge_case.runtime.finding.knowledge import crops_of, marks_of
 from edge_case.runtime.finding.marks import frame_size
-from edge_case.runtime.labels import check_label, in_order
+from edge_case.runtime.labels import check_label, in_order, spelling
 from edge_case.runtime.library import advice, contents, photo_file, recovery
 from edge_case.runtime.library.intake import Intake
 from edge_case.runtime.library.lesson import Lesson
@@ -33,7 +33,6 @@ from edge_case.runtime.library.library_index import (
     Index,
     Objects,
     StoredPhoto,
-    spelling,
     taught,
     visible,
 )

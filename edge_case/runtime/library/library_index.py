@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput
-from edge_case.runtime.labels import check_label, composed, in_order
+from edge_case.runtime.labels import in_order
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.storage import schema
 from edge_case.runtime.storage.schema import Extensible, Record, Sha256
@@ -121,9 +121,3 @@ def visible(objects: Objects) -> Objects:
     """Without the photos that are set aside, and the objects that have no others."""
     shown = {label: [one for one in objects[label] if not one.set_aside] for label in objects}
     return {label: photos for label, photos in shown.items() if photos}
-
-
-def spelling(objects: Objects, label: str) -> str:
-    """`label` as the objects have it, however its accents are typed, or else as it is."""
-    wanted = composed(check_label(label))
-    return next((held for held in objects if composed(held) == wanted), label)

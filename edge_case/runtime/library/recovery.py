@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from edge_case.runtime.errors import DamagedFile
+from edge_case.runtime.labels import spelling
 from edge_case.runtime.library.library_index import (
     IGNORED,
     PHOTO_NAME,
     Index,
     Objects,
     StoredPhoto,
-    spelling,
 )
 from edge_case.runtime.library.library_store import INDEX, SPARE, Store
 

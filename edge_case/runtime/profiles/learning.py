@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from edge_case.runtime.adaptation.context import Context, Key
-from edge_case.runtime.adaptation.passes import Adaptation, adapt_in_passes
+from edge_case.runtime.adaptation.embedded import Embedded
+from edge_case.runtime.adaptation.passes import Pass, adapt_in_passes
 from edge_case.runtime.adaptation.update import Earlier, Notes, update
 from edge_case.runtime.bundles.background import Background
 from edge_case.runtime.bundles.manifest import Manifest
 from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.finding.knowledge import Knowledge, crops_of, kept_marks, mark_all, marks_of
-from edge_case.runtime.finding.marks import Mark
+from edge_case.runtime.finding.marks import PEERS, Mark
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.profiles.profile_file import ProfileData
 from edge_case.runtime.progress import Progress
@@ -38,14 +39,18 @@ class Learner(NamedTuple):
     find: bool
 
     def learn(
-        self, context: Context, progress: Progress, before: Learned | None = None
+        self,
+        context: Context,
+        progress: Progress,
+        before: Learned | None = None,
+        first: Pass | None = None,
     ) -> ProfileData:
-        """The networks run only for what cannot be taken from `before`."""
+        """The networks run only for what cannot be taken from `before`, or a `first` pass."""
         earlier = None
         if before and (old := before.data).notes and old.strength == self.strength:
             embeddings = old.classifier.examples.embeddings
             earlier = Earlier(before.context, old.gammas, embeddings, old.notes)
-        (gammas, examples, blank), notes = self._adapt(context, earlier, progress)
+        (gammas, examples, blank), notes = self._adapt(context, earlier, progress, first=first)
         classifier = Classifier.fit(
             context.labels, examples, blank, self.head, self.manifest.defaults, self.background
         )
@@ -75,15 +80,27 @@ class Learner(NamedTuple):
             crops_of(context, marks),
             earlier,
             lambda _, done, total: progress("Looking closer", done, total),
+            peers=PEERS,
         )
         return Knowledge.fit(marks, crops, self.background.cells), notes
 
     def _adapt(
-        self, context: Context, earlier: Earlier | None, progress: Progress
-    ) -> tuple[Adaptation, Notes | None]:
+        self,
+        context: Context,
+        earlier: Earlier | None,
+        progress: Progress,
+        *,
+        first: Pass | None = None,
+        peers: int = 0,
+    ) -> tuple[Embedded, Notes | None]:
         if self.passes is None:
-            return update(self.graphs, context, earlier, self.strength, progress)
-        adaptation = adapt_in_passes(
-            self.graphs, context, passes=self.passes, strength=self.strength, progress=progress
+            return update(self.graphs, context, earlier, self.strength, progress, peers)
+        embedded = adapt_in_passes(
+            self.graphs,
+            context,
+            passes=self.passes,
+            strength=self.strength,
+            progress=progress,
+            first=first,
         )
-        return adaptation, None
+        return embedded, None

@@ -34,9 +34,16 @@ final class AdaptationTests: XCTestCase {
     camera.finish()
     let profile = try await bundle.adapt(asTaken: photos, options: AdaptationOptions(passes: 1))
     XCTAssertEqual(profile.photoCounts, classes.mapValues(\.count))
+    // What finds is in this order too, and is stored with these classes.
+    let ordered = try Context.indexed(Context.ordered(classes).map(\.label)).classes
+    XCTAssertEqual(profile.contents.classifier.examples.classes, ordered)
     for (label, photos) in classes {
       assertEqual(try await profile.predict(photos[0]).label, label)
     }
+  }
+
+  func testGammasMayDifferMoreWhereASampleLeavesClassesOut() {
+    XCTAssertEqual([1, 12, 24].map(Earlier.tolerance(classes:)), [0.0125, 0.0125, 0.025])
   }
 
   func testASequenceMayReuseOneBuffer() async throws {

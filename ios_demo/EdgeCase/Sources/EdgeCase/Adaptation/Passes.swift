@@ -17,7 +17,7 @@ struct Adaptation {
 struct Pass {
   private struct Class {
     var mean: [Float]
-    var count = 0
+    var photos: [(embedding: [Float], isBlank: Bool)] = []
   }
 
   private let bundle: ModelBundle
@@ -25,10 +25,8 @@ struct Pass {
   private let settledMeans: [Float]?
   private var runningMeans: [Double]
   private var classes: [String: Class] = [:]
-  private var photoLabels: [String] = []
+  private var count = 0
   private var gammas: [Float] = []
-  private var embeddings: [Float] = []
-  private var blank: [Bool] = []
 
   init(bundle: ModelBundle, strength: Double, after previous: Pass? = nil) {
     self.bundle = bundle
@@ -45,7 +43,7 @@ struct Pass {
     let left = first == nil ? passes : passes - 1
     var pass = first ?? Pass(bundle: bundle, strength: strength)
     for number in 0..<left {
-      if !pass.photoLabels.isEmpty { pass = Pass(bundle: bundle, strength: strength, after: pass) }
+      if pass.count > 0 { pass = Pass(bundle: bundle, strength: strength, after: pass) }
       for (done, entry) in zip((number * context.count + 1)..., context) {
         try await pass.add(entry.photo.square(side: bundle.manifest.imageSize), label: entry.label)
         progress(done)
@@ -56,31 +54,34 @@ struct Pass {
 
   mutating func add(_ square: Square, label: String) async throws {
     let length = bundle.manifest.lengths.embedding
-    let position = Double(photoLabels.count + 1)
-    let count = (classes[label]?.count ?? 0) + 1
+    let position = Double(count + 1)
+    let inClass = (classes[label]?.photos.count ?? 0) + 1
     let step = try await bundle.graphs.context(
       image: square.planes,
       siteMeans: settledMeans ?? runningMeans.map(Float.init),
       classMean: classes[label]?.mean ?? Array(repeating: 0, count: length),
       siteWeight: settledMeans == nil ? Float(1 / position) : 0,
-      classWeight: 1 / Float(count),
+      classWeight: 1 / Float(inClass),
       strength: strength)
     for index in runningMeans.indices {
       runningMeans[index] += (Double(step.photoMeans[index]) - runningMeans[index]) / position
     }
     gammas = step.gammas
-    classes[label] = Class(mean: step.classMean, count: count)
-    photoLabels.append(label)
-    embeddings += step.embedding
-    blank.append(square.isBlank)
+    count += 1
+    classes[label, default: Class(mean: [])].mean = step.classMean
+    classes[label]?.photos.append((step.embedding, square.isBlank))
   }
 
-  /// What this pass has found.
+  /// What this pass has found, in a context's order, whichever order the photos came in.
   private func adaptation() throws -> Adaptation {
-    let (labels, indices) = try Context.indexed(photoLabels)
+    let labels = try Labels.inOrder(classes.keys)
+    let own = labels.compactMap { classes[$0] }
+    let rows = Context.roundRobin(
+      own.enumerated().map { index, one in one.photos.map { (index: index, photo: $0) } })
     let examples = Examples(
-      embeddings: embeddings, classes: indices, means: labels.flatMap { classes[$0]?.mean ?? [] },
-      length: bundle.manifest.lengths.embedding)
-    return Adaptation(labels: labels, gammas: gammas, examples: examples, blank: blank)
+      embeddings: rows.flatMap(\.photo.embedding), classes: rows.map(\.index),
+      means: own.flatMap(\.mean), length: bundle.manifest.lengths.embedding)
+    return Adaptation(
+      labels: labels, gammas: gammas, examples: examples, blank: rows.map(\.photo.isBlank))
   }
 }

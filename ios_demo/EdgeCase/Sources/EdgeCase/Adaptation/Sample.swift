@@ -7,6 +7,8 @@ struct Sample {
 
   let bundle: ModelBundle
   let strength: Double
+  /// In a context of crops, this many of a class's first photos had a say in all of its boxes.
+  let peers: Int
 
   /// The positions of the sample, given each photo's class: round-robin over the classes.
   static func choose(_ classes: [Int]) -> [Int] {
@@ -36,7 +38,9 @@ struct Sample {
     }
     let examples = Examples(
       embeddings: embeddings, classes: classes, length: bundle.manifest.lengths.embedding)
-    let notes = Notes(blank: blank, sampled: context.indices.map(positions.contains), drift: 0)
+    let places = classes.members
+    let sources = Set(positions + positions.flatMap { places[classes[$0]].prefix(peers) })
+    let notes = Notes(blank: blank, sampled: context.indices.map(sources.contains), drift: 0)
     return Adaptation(
       labels: labels, gammas: gammas, examples: examples, blank: blank, notes: notes)
   }

@@ -2,7 +2,7 @@
 struct Notes {
   /// Whether each photo shows nothing.
   let blank: [Bool]
-  /// Whether each photo gave the gammas.
+  /// Whether each photo had a say in the gammas.
   let sampled: [Bool]
   /// The share of the context that has changed since the gammas were taken or checked.
   let drift: Double
@@ -14,8 +14,10 @@ struct Notes {
 struct Earlier {
   /// The gammas are checked against a new sample's once this share of the context has changed.
   private static let checkAfter = 0.15
-  /// They fit while they differ from those by at most this share of those gammas' distance from 1.
-  private static let tolerance = 0.3
+  /// They fit if they differ from the new ones by at most this on average, and some `chance`.
+  private static let leastTolerance = 0.0125
+  /// Samples of other classes of one context differ by this much more, and neither fits better.
+  private static let chance = 0.025
 
   let context: [LabelledPhoto]
   let gammas: [Float]
@@ -38,6 +40,11 @@ struct Earlier {
     return try await extended(to: new, drift: drift, bundle: sample.bundle, progress: progress)
   }
 
+  /// It grows with the share of the classes that a sample leaves out.
+  static func tolerance(classes: Int) -> Double {
+    leastTolerance + chance * max(0, 1 - Double(Sample.size) / Double(classes))
+  }
+
   /// A removed photo must leave no trace, and a small context is cheap to get exactly right.
   private func mayKeep(for new: [LabelledPhoto]) -> Bool {
     func counts(_ photos: [LabelledPhoto]) -> [LabelledPhoto.Key: Int] {
@@ -58,13 +65,13 @@ struct Earlier {
   }
 
   private func stillFit(_ new: [LabelledPhoto], sample: Sample) async throws -> Bool {
-    let classes = try Context.indexed(new.map(\.label)).classes
+    let (labels, classes) = try Context.indexed(new.map(\.label))
     let chosen = try Sample.choose(classes).map {
       (index: classes[$0], square: try new[$0].photo.square(side: sample.bundle.manifest.imageSize))
     }
     let fresh = Vector(widening: try await sample.gammas(of: chosen) { _ in })
     let change = fresh.minus(Vector(widening: gammas)).map(abs).mean
-    return change <= Self.tolerance * fresh.map { abs($0 - 1) }.mean
+    return change <= Self.tolerance(classes: labels.count)
   }
 
   /// Embeds only the photos that are new, or have a new box.

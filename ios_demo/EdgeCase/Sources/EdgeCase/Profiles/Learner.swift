@@ -50,7 +50,9 @@ struct Learner {
       let marks = try await Knowledge.markAll(context, before: before, bundle: bundle) {
         report(adapted + $0 * context.count / $1)
       }
-      let crops = try await adapt(Self.crops(of: context, marks), earlier: earlierCrops(before)) {
+      let crops = try await adapt(
+        Self.crops(of: context, marks), earlier: earlierCrops(before), peers: Marks.peers
+      ) {
         report(total - steps + $0)
       }
       contents.knowledge = try Knowledge(marks: marks, crops: crops, rooms: bundle.background.cells)
@@ -71,7 +73,7 @@ struct Learner {
   }
 
   private func adapt(
-    _ context: [LabelledPhoto], earlier: Earlier?, first: Pass? = nil,
+    _ context: [LabelledPhoto], earlier: Earlier?, first: Pass? = nil, peers: Int = 0,
     progress: (_ done: Int) -> Void
   ) async throws -> Adaptation {
     if let passes = settings.passes {
@@ -79,9 +81,8 @@ struct Learner {
         context, passes: passes, first: first, bundle: bundle, strength: settings.strength,
         progress: progress)
     }
-    let (sample, steps) = (
-      Sample(bundle: bundle, strength: settings.strength), try steps(for: context)
-    )
+    let sample = Sample(bundle: bundle, strength: settings.strength, peers: peers)
+    let steps = try steps(for: context)
     let updated = try await earlier?.updated(to: context, sample: sample) {
       progress($0 * steps / $1)
     }

@@ -114,6 +114,11 @@ class FindingTest {
         val fed = bundle.startAdaptation(find = true)
         for ((label, own) in small) own.forEach { fed.add(label, it) }
         assertContentEquals(bundle.adapt(small, find = true).toBytes(), fed.finish().toBytes())
+        val once = bundle.startAdaptation(passes = 1, find = true)
+        for ((label, own) in small) own.forEach { once.add(label, it) }
+        val shot = expected.clip.first().photo
+        val found = bundle.adapt(small, passes = 1, find = true).find(shot)
+        assertEquals(found.single(), once.finish().find(shot).single())
     }
 
     @Test

@@ -1,6 +1,9 @@
 package edgecase
 
+import edgecase.heads.Examples
 import edgecase.heads.Views
+import edgecase.heads.ignores
+import kotlin.math.sqrt
 import kotlin.random.Random
 import kotlin.test.Test
 import kotlin.test.assertEquals
@@ -66,6 +69,20 @@ class UnknownTest {
         assertEquals(listOf(0, 1, 2, 3, 54, 5, 104, 154), chooseSample(classes))
         assertEquals(List(12) { 2 * it }, chooseSample(IntArray(24) { it }))
         assertEquals(List(12) { it }, chooseSample(IntArray(14) { it % 7 }))
+    }
+
+    @Test
+    fun `gammas may differ more where a sample leaves classes out`() {
+        assertEquals(listOf(0.0125, 0.0125, 0.025), listOf(1, 12, 24).map(::tolerance))
+    }
+
+    @Test
+    fun `an ignored photo wins a close call`() {
+        fun at(distance: Float) = (1 - distance).let { floatArrayOf(3 * it, 3 * sqrt(1 - it * it)) }
+        val own = Examples(listOf(at(0.5f), at(0f), at(0.2f)), intArrayOf(1, 0, 1))
+        fun refused(k: Int) =
+            listOf(0.1f, 0.21f, 0.23f).map { own.ignores(at(0f), k, listOf(at(it))) }
+        assertEquals(listOf(false, false, false, true, true, false), refused(0) + refused(1))
     }
 
     @Test

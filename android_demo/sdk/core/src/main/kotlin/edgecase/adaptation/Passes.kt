@@ -42,15 +42,17 @@ internal class Pass(
 
     private val running = DoubleArray(graphs.manifest.statisticsSize)
     private val means = HashMap<String, ClassMean>()
-    private val embedded = ArrayList<Pair<String, FloatArray>>()
-    private val blank = ArrayList<Boolean>()
+    private var count = 0
+
+    /** By label, each photo's embedding and whether it is blank. */
+    private val embedded = HashMap<String, MutableList<Pair<FloatArray, Boolean>>>()
 
     /** Those of the latest photo. */
     private lateinit var gammas: FloatArray
 
     /** If this throws, the pass is as it was. */
     fun add(label: String, photo: Square) {
-        val position = embedded.size + 1
+        val position = count + 1
         val mean = means[label] ?: ClassMean(FloatArray(graphs.manifest.embeddingSize), 0)
         val (generated, photoMeans, classMean, embedding) = graphs.run(
             GraphName.CONTEXT,
@@ -63,18 +65,21 @@ internal class Pass(
         )
         for (i in running.indices) running[i] += (photoMeans[i] - running[i]) / position
         means[label] = ClassMean(classMean, mean.photos + 1)
-        embedded += label to embedding
-        blank += photo.isBlank()
+        embedded.getOrPut(label, ::ArrayList) += embedding to photo.isBlank()
+        count = position
         gammas = generated
     }
 
     fun next() = Pass(graphs, strength, running.toFloats())
 
+    /** In a context's order, whichever order the classes' photos came in. */
     fun result(labels: List<String>): Embedded {
         val classes = labels.withIndex().associate { it.value to it.index }
+        val (owners, rows) = roundRobin(labels, embedded).unzip()
+        val (embeddings, blank) = rows.unzip()
         val examples = Examples(
-            embedded.map { it.second },
-            embedded.map { classes.getValue(it.first) }.toIntArray(),
+            embeddings,
+            owners.map(classes::getValue).toIntArray(),
             labels.map { means.getValue(it).values }
         )
         return Embedded(gammas, examples, blank)

@@ -28,10 +28,8 @@ internal fun adaptOnSample(
         .onEachIndexed { earlier, _ -> progress.report("Adapting", earlier + 1, total) }
         .last()
     val (embeddings, blank) = classes.indices.map { at ->
-        val square = held[at] ?: read(at)
-        val embedding = graphs.run(GraphName.INFERENCE, square, gammas).single()
-        progress.report("Adapting", held.size + at + 1, total)
-        embedding to square.isBlank()
+        graphs.embed(held[at] ?: read(at), gammas)
+            .also { progress.report("Adapting", held.size + at + 1, total) }
     }.unzip()
     return Embedded(gammas, Examples(embeddings, classes), blank)
 }

@@ -7,14 +7,21 @@ import kotlin.math.abs
 /** The gammas are checked against a new sample's once this share of the context has changed. */
 private const val CHECK_AFTER = 0.15
 
-/** They fit while they differ from those by at most this share of those gammas' distance from 1. */
-private const val TOLERANCE = 0.3
+/** They fit if they differ from the new ones by at most this on average, and some [CHANCE]. */
+private const val TOLERANCE = 0.0125
+
+/** Samples of other classes of one context differ by this much more, and neither fits better. */
+private const val CHANCE = 0.025
+
+/** It grows with the share of the [classes] that a sample leaves out. */
+internal fun tolerance(classes: Int): Double =
+    TOLERANCE + CHANCE * maxOf(0.0, 1 - SAMPLE_SIZE.toDouble() / classes)
 
 /**
  * What an update needs of an adaptation, besides its gammas and embeddings.
  *
  * @property blank whether each photo shows nothing.
- * @property sampled whether each photo gave the gammas.
+ * @property sampled whether each photo had a say in the gammas.
  * @property drift the share of the context that has changed since they were taken or checked.
  */
 internal class Notes(val blank: List<Boolean>, val sampled: List<Boolean>, val drift: Double)
@@ -29,12 +36,17 @@ internal class Earlier(
     val sources = context.names.filterIndexed { at, _ -> notes.sampled[at] }.toSet()
 }
 
-/** Adapts on a [context] that is mostly an earlier one, at the cost of what is new. */
+/**
+ * Adapts on a [context] that is mostly an earlier one, at the cost of what is new.
+ *
+ * In a context of crops, the first [peers] photos of a class had a say in all of its boxes.
+ */
 internal class Update(
     private val graphs: Graphs,
     private val context: Context,
     private val strength: Double,
-    private val progress: Progress
+    private val progress: Progress,
+    private val peers: Int
 ) {
     /** Builds on [earlier] if its gammas can stay, and otherwise adapts on a sample. */
     fun from(earlier: Earlier?): Pair<Embedded, Notes> {
@@ -45,7 +57,9 @@ internal class Update(
             if (stillFit(earlier.gammas)) return extended(earlier, 0.0)
         }
         val embedded = adaptOnSample(graphs, context, strength, progress)
+        val places = members(context.classes)
         val sample = chooseSample(context.classes)
+            .flatMapTo(HashSet()) { places[context.classes[it]].take(peers) + it }
         return embedded to Notes(embedded.blank, context.photos.indices.map { it in sample }, 0.0)
     }
 
@@ -62,7 +76,7 @@ internal class Update(
             .onEachIndexed { before, _ -> progress.report("Checking", before + 1, sample.size) }
             .last()
         val change = fresh.indices.sumOf { abs(fresh[it].toDouble() - gammas[it]) }
-        return change <= TOLERANCE * fresh.sumOf { abs(it - 1.0) }
+        return change <= tolerance(context.labels.size) * fresh.size
     }
 
     /** Embeds only the photos that are new, or have a new box. */
@@ -71,12 +85,9 @@ internal class Update(
         val total = context.keys.count { it !in known }
         var done = 0
         val (embeddings, blank) = context.keys.mapIndexed { at, key ->
-            known[key]?.let { earlier.embeddings[it] to earlier.notes.blank[it] } ?: run {
-                val square = read(at)
-                val embedding = graphs.run(GraphName.INFERENCE, square, earlier.gammas).single()
-                progress.report("Adapting", ++done, total)
-                embedding to square.isBlank()
-            }
+            known[key]?.let { earlier.embeddings[it] to earlier.notes.blank[it] }
+                ?: graphs.embed(read(at), earlier.gammas)
+                    .also { progress.report("Adapting", ++done, total) }
         }.unzip()
         val notes = Notes(blank, context.names.map { it in earlier.sources }, drift)
         return Embedded(earlier.gammas, Examples(embeddings, context.classes), blank) to notes

@@ -74,7 +74,7 @@ internal class Learner(
         }
         val marks = markAll(graphs, context, background.cells, progress, kept)
         val closer = Progress { _, done, total -> progress.report("Looking closer", done, total) }
-        val (crops, notes) = adapt(context.crops(marks), earlier, closer, null)
+        val (crops, notes) = adapt(context.crops(marks), earlier, closer, peers = PEERS)
         return Knowledge.fit(marks, crops, background.cells) to notes
     }
 
@@ -82,9 +82,10 @@ internal class Learner(
         context: Context,
         earlier: Earlier?,
         progress: Progress,
-        firstPass: Pass?
+        firstPass: Pass? = null,
+        peers: Int = 0
     ): Pair<Embedded, Notes?> = when (passes) {
-        null -> Update(graphs, context, strength, progress).from(earlier)
+        null -> Update(graphs, context, strength, progress, peers).from(earlier)
         else -> adaptInPasses(graphs, context, passes, strength, progress, firstPass) to null
     }
 }
