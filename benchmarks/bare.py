@@ -18,11 +18,7 @@ SIZE = 224
 
 def bare_forward(name: str, engine: EngineName, threads: int) -> Callable[[Floats], Floats]:
     """From a ready tensor (1, 3, 224, 224) to its features, with no preprocessing and no head."""
-    path = BUILD / f"{name}.{SIZE}.{'pte' if engine == 'executorch' else 'onnx'}"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with quiet():
-            _export(name, engine, path)
+    path = bare_file(name, engine)
     if engine == "executorch":  # Our engine keeps track of the process's one thread pool.
         entry = Entry(path=path.name, function="forward")
         files = {path.name: path.read_bytes()}
@@ -35,6 +31,16 @@ def bare_forward(name: str, engine: EngineName, threads: int) -> Callable[[Float
     options.add_session_config_entry("session.force_spinning_stop", "1")  # Others run in turn.
     session = onnxruntime.InferenceSession(path, options)
     return lambda image: session.run(None, {"image": image})[0]
+
+
+def bare_file(name: str, engine: EngineName) -> Path:
+    """The exported backbone, which is kept for the next run."""
+    path = BUILD / f"{name}.{SIZE}.{'pte' if engine == 'executorch' else 'onnx'}"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with quiet():
+            _export(name, engine, path)
+    return path
 
 
 def pretrained(name: str) -> Any:

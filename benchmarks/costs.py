@@ -14,6 +14,7 @@ from benchmarks import learners, speed
 from benchmarks.adapters import STUDIES, checkpoint_path
 from benchmarks.bare import SIZE
 from benchmarks.files import bundle_of, exported, save
+from benchmarks.memory import PHOTOS, peak
 from benchmarks.rivals import EMBEDDERS, FINE_TUNED, best_rate
 from edge_case.benchmark import workload
 from edge_case.export import ExportRecipe
@@ -50,10 +51,7 @@ def adapters() -> None:
         folders[row] = exported(load_model(path), path.with_suffix(""), ExportRecipe(to=("onnx",)))
     bundles = {row: edge_case.load(folder, threads=1) for row, folder in folders.items()}
     ways = {row: _adapting(bundle) for row, bundle in bundles.items()}
-    memory = {
-        row: speed.in_own_process(partial(speed.streaming_memory, folder, "onnx"))
-        for row, folder in folders.items()
-    }
+    memory = {row: peak("adapt", "onnx", folder) for row, folder in folders.items()}
     result = _timed(ways, bundles["none"].graphs.image_size, rounds=3).changed(memory=memory)
     save(speed.result_path("adapters", 1), result, indent=2)
 
@@ -63,7 +61,7 @@ def _adapting(bundle: edge_case.Bundle) -> Learn:
 
 
 def _timed(ways: Mapping[str, Learn], size: int, rounds: int) -> speed.Result:
-    context = workload.context(speed.PHOTOS, size)
+    context = workload.context(PHOTOS, size)
     # Learning from one photo a class first also loads what is loaded on first use.
     few = {label: photos[:1] for label, photos in context.items()}
     predictions = {name: partial(learn(few), context["0"][0]) for name, learn in ways.items()}

@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import torch
@@ -18,19 +17,19 @@ from PIL import Image
 from pydantic import Field
 
 import edge_case
-from benchmarks.bare import SIZE, bare_forward
+from benchmarks.bare import SIZE, bare_file, bare_forward
 from benchmarks.files import ENGINES, RESULTS, bundle_of, save
 from benchmarks.learners import PublishedWay
+from benchmarks.memory import PHOTOS, peak
 from edge_case import pictures
 from edge_case.benchmark import machine, workload
 from edge_case.runtime import engines
-from edge_case.runtime.bundles.format import EngineName
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.engines.graphs import as_planes
 from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.storage.schema import Record
 
-PHOTOS = 50
+YARDSTICK = "efficientnet_b0.ra_in1k"
 Works = dict[str, Callable[[], object]]
 
 
@@ -76,16 +75,8 @@ def in_own_process(measure: Callable[[], float]) -> float:
         return process.submit(measure).result()
 
 
-def streaming_memory(folder: Path, engine: EngineName) -> float:
-    """Loading a bundle and adapting on 50 photos."""
-    import_module(f"{engines.__name__}.{engine}")
-    before, bundle = machine.peak_memory_mb(), edge_case.load(folder, engine, threads=1)
-    bundle.adapt(workload.context(PHOTOS, bundle.graphs.image_size))
-    return round(machine.peak_memory_mb() - before, 1)
-
-
 def published_memory(model: str) -> float:
-    """The same, the published way."""
+    """Loading a model and adapting on 50 photos, the published way."""
     torch.set_num_threads(1)
     before = machine.peak_memory_mb()
     PublishedWay(model).adapt(workload.context(PHOTOS, SIZE))
@@ -105,6 +96,17 @@ def jpeg_decoding() -> dict[str, float]:
         return interleaved(works, 7)
 
 
+def peaks(model: str, folder: Path) -> dict[str, float]:
+    """Of memory, each in a process of its own."""
+    backbone = read_manifest(folder).model.backbone
+    found = {"published": in_own_process(partial(published_memory, model))}
+    for engine in ENGINES:
+        found[engine] = peak("adapt", engine, folder)
+        found[f"{engine} whole job"] = peak("whole job", engine, folder)
+        found[f"{engine} bare"] = peak("bare", engine, bare_file(backbone, engine))
+    return found
+
+
 def _repeated(work: Callable[[], object]) -> None:
     for _ in range(PHOTOS):
         work()
@@ -120,6 +122,9 @@ def main(model: str, threads: int = 1) -> None:
     for engine in ENGINES:
         bare = partial(bare_forward(manifest.model.backbone, engine, threads), as_planes(photo))
         prediction[f"{engine} bare"] = bare
+        prediction[f"{engine} bare B0"] = partial(
+            bare_forward(YARDSTICK, engine, threads), as_planes(photo)
+        )
         adaptation[f"{engine} bare"] = partial(_repeated, bare)
         for held in engines.runnable(folder, manifest, engine, None):
             bundle = edge_case.load(folder, engine, threads, held.precision)
@@ -132,12 +137,7 @@ def main(model: str, threads: int = 1) -> None:
         prediction=interleaved(prediction, 201, warm=True), adaptation=interleaved(adaptation, 5)
     )
     if threads == 1:
-        peaks = {name: partial(streaming_memory, folder, name) for name in ENGINES}
-        memory: dict[str, float] = {
-            name: in_own_process(measure) for name, measure in peaks.items()
-        }
-        published = in_own_process(partial(published_memory, model))
-        measured = measured.changed(memory={**memory, "published": published}, jpeg=jpeg_decoding())
+        measured = measured.changed(memory=peaks(model, folder), jpeg=jpeg_decoding())
     save(result_path(model, threads), measured, indent=2)
 
 

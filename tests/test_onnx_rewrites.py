@@ -68,3 +68,36 @@ def test_only_a_gate_on_channels_moves_into_smaller_weights(gate, weight, attrib
     ]
     product, _ = rewritten(nodes, x=(1, 4, 6, 6), gate=gate, weight=weight, bias=weight[:1])
     assert product.input[0] == ("weight" if moves else "x")
+
+
+def constant(name, *shape):
+    values = np.random.default_rng(1).standard_normal(shape, np.float32)
+    return onnx.numpy_helper.from_array(values / np.float32(10), name)
+
+
+def test_constant_gate_moves_into_any_kernel():
+    nodes = [
+        helper.make_node("Mul", ["x", "gate"], ["gated"]),
+        helper.make_node("Conv", ["gated", "weight", "bias"], ["y"], pads=(1, 1, 1, 1)),
+    ]
+    gate = constant("gate", 1, 4, 1, 1)
+    product, _ = rewritten(nodes, [gate], x=(1, 4, 9, 9), weight=(2, 4, 3, 3), bias=(2,))
+    assert product.input[0] == "weight"
+
+
+@pytest.mark.parametrize(
+    ("side", "weight", "attributes", "changes"),
+    [
+        (1, (300, 200, 1, 1), {}, True),
+        (1, (300, 200, 1, 1), {"strides": (2, 2)}, True),
+        (1, (300, 200, 1, 1), {"pads": (1, 1, 1, 1)}, False),
+        (1, (600, 100, 1, 1), {"group": 2}, False),
+        (1, (30, 200, 1, 1), {}, False),
+        (2, (300, 200, 1, 1), {}, False),
+    ],
+)
+def test_only_a_large_convolution_of_one_pixel_becomes_a_product(side, weight, attributes, changes):
+    conv = helper.make_node("Conv", ["x", "weight", "bias"], ["y"], **attributes)
+    constants = [constant("weight", *weight), constant("bias", weight[0])]
+    nodes = rewritten([conv], constants, x=(1, 200, side, side))
+    assert ("Gemm" in [node.op_type for node in nodes]) == changes

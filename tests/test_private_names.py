@@ -39,6 +39,7 @@ def test_they_are_used_nowhere_else():
     assert found == {
         "engines/executorch_private.py": {
             "_C",
+            "_load_program",
             "_load_program_from_buffer",
             "_threadpool_get_thread_count",
             "_unsafe_reset_threadpool",

@@ -83,14 +83,24 @@ def _ratios(model: str, engine: str) -> dict[str, str]:
         times = (getattr(result, kind) for result in (one, two))
         return ", ".join(f"{ms[f'{engine} {ours}'] / ms[theirs]:.2f}" for ms in times)
 
-    bare, memory, published = f"{engine} bare", one.memory[engine], one.memory["published"]
+    def peaks(ours: str, theirs: str) -> str:
+        above, below = one.memory[ours], one.memory[theirs]
+        return f"{above:.0f} / {below:.0f} = {above / below:.2f}"
+
+    bare = f"{engine} bare"
     return {
         "One prediction / bare backbone": both("prediction", "fp32", bare),
+        "One prediction / bare EfficientNet-B0": (
+            both("prediction", "fp32", f"{bare} B0")
+            if f"{bare} B0" in one.prediction
+            else "not measured"
+        ),
         "Adapting on 50 / 50 bare forwards": both("adaptation", "fp32", bare),
         "The same with one pass": both("adaptation", "one pass", bare),
         "Adapting on 50 / the published way": both("adaptation", "fp32", "published"),
-        "Its peak memory / the published way's (MB)": (
-            f"{memory:.0f} / {published:.0f} = {memory / published:.2f}"
+        "Its peak memory / the published way's (MB)": peaks(engine, "published"),
+        "Peak memory of the whole job / of one bare inference (MB)": (
+            peaks(f"{engine} whole job", bare) if bare in one.memory else "not measured"
         ),
         "1,000 photos / 50 photos": f"{many.ms / few.ms:.1f}",
         "Their extra peak memory (MB)": f"{many.peak_memory_mb - few.peak_memory_mb:.0f}",

@@ -29,7 +29,9 @@ _ALIGNMENT = 64
 def write(job: Job) -> Written:
     """Export the graphs, and store each distinct weight once."""
     graphs = split(job.model, cells=job.cells)
-    models = {f"{graph}.onnx": _convert(graphs, graph) for graph in graphs.signatures}
+    models = {
+        f"{graph}.onnx": _convert(graphs, graph, job.precision) for graph in graphs.signatures
+    }
     if job.precision != "fp32":
         for model in models.values():
             _narrow_weights(model.graph, job.precision)
@@ -41,7 +43,7 @@ def write(job: Job) -> Written:
     return Written(entries, ("torch", "onnx", "onnxscript"))
 
 
-def _convert(graphs: Split, graph: GraphName) -> onnx.ModelProto:
+def _convert(graphs: Split, graph: GraphName, precision: Precision) -> onnx.ModelProto:
     signature = graphs.signatures[graph]
     program = torch.onnx.export(
         graphs.trace(graph),
@@ -51,7 +53,7 @@ def _convert(graphs: Split, graph: GraphName) -> onnx.ModelProto:
         verbose=False,
     )
     assert program is not None
-    onnx_rewrites.apply(program.model)
+    onnx_rewrites.apply(program.model, in_fp32=precision == "fp32")
     model: onnx.ModelProto = program.model_proto
     del model.graph.value_info[:]  # ONNX Runtime infers the shapes again.
     del model.graph.metadata_props[:]

@@ -1,15 +1,19 @@
-"""Forms that ONNX Runtime runs faster, for the same values."""
+"""Forms that ONNX Runtime runs faster or in less memory, for the same values."""
 
 from typing import Any
 
 from onnxscript import ir, rewriter
 from onnxscript.rewriter.rules.common import fuse_hardswish_rules
 
+_FEWEST_SHARED = 50_000
+"""Fewer weights are not worth the time of two more nodes."""
 
-def apply(model: ir.Model) -> None:
-    """Rewrite `model` in place."""
+
+def apply(model: ir.Model, *, in_fp32: bool = True) -> None:
+    """Rewrite `model` in place. Unless its weights stay `in_fp32`, each session makes its own."""
+    ours = [_pool(), _gate_in_weights(), *([_vector_product()] if in_fp32 else [])]
     # A hard sigmoid is spelt out for the other formats' sake, but here it fuses with its Conv.
-    rewriter.rewrite(model, [*fuse_hardswish_rules().rules, _pool(), _gate_in_weights()])
+    rewriter.rewrite(model, [*fuse_hardswish_rules().rules, *ours])
 
 
 def _pool() -> rewriter.RewriteRule:
@@ -25,19 +29,53 @@ def _pool() -> rewriter.RewriteRule:
 
 
 def _gate_in_weights() -> rewriter.RewriteRule:
-    """Scale a pointwise convolution's weights and not its input, where they are the smaller."""
+    """Scale a convolution's weights and not its input, where they are the smaller.
+
+    Only a pointwise one stays fast with weights that change, so any other needs a constant gate.
+    """
 
     def pattern(op: Any, x: Any, gate: Any, weight: Any, bias: Any) -> Any:
         return op.Conv(op.Mul(x, gate), weight, bias, _outputs=["y"])
 
     def applies(_: Any, x: ir.Value, gate: ir.Value, weight: ir.Value, **__: Any) -> bool:
         match _shape(x), _shape(gate), _shape(weight):
-            case (_, channels, height, width), (1, gated, 1, 1), (filters, read, 1, 1):
-                return bool(channels == gated == read and filters < height * width)
+            case (_, channels, height, width), (1, gated, 1, 1), (filters, read, rows, columns):
+                is_smaller = filters * rows * columns < height * width
+                is_fast = rows == columns == 1 or gate.is_initializer()
+                return bool(channels == gated == read and is_smaller and is_fast)
         return False
 
     def replacement(op: Any, x: Any, gate: Any, weight: Any, bias: Any, y: Any) -> Any:
         return op.Conv(x, op.Mul(weight, gate), bias, **y.producer().attributes)
+
+    return rewriter.RewriteRule(pattern, replacement, applies)
+
+
+def _vector_product() -> rewriter.RewriteRule:
+    """A convolution of a single pixel is a product of a matrix and a vector.
+
+    On x86, each session has a reordered copy of a convolution's weights. A product's first factor
+    is read where it lies, so the sessions share it. Over half of a MobileNetV3 are such weights.
+    """
+
+    def pattern(op: Any, x: Any, weight: Any, bias: Any) -> Any:
+        return op.Conv(x, weight, bias, _outputs=["y"])
+
+    def applies(_: Any, x: ir.Value, weight: ir.Value, y: Any, **__: Any) -> bool:
+        match _shape(x), _shape(weight):
+            case (1, channels, 1, 1), (filters, read, 1, 1) if channels == read:
+                return (
+                    filters * channels >= _FEWEST_SHARED
+                    and not any(y.producer().attributes.get_ints("pads", ()))
+                    and weight.is_initializer()
+                )
+        return False
+
+    def replacement(op: Any, x: Any, weight: Any, bias: Any, y: Any) -> Any:
+        transposed = weight.const_value.numpy()[..., 0, 0].T.copy()  # That kernel is the faster.
+        matrix = op.initializer(ir.tensor(transposed, name=f"{y.name}.weight"))
+        product = op.Gemm(matrix, op.Flatten(x, axis=4), op.Flatten(bias, axis=1), transA=1)
+        return op.Reshape(product, op.Constant(value_ints=[1, -1, 1, 1]))
 
     return rewriter.RewriteRule(pattern, replacement, applies)
 

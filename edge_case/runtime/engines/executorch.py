@@ -1,6 +1,11 @@
 """ExecuTorch with XNNPACK. Its Python bindings take torch tensors, so this engine needs torch."""
 
+import os
+import tempfile
+import weakref
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -58,9 +63,7 @@ class ExecuTorchEngine:
         self._threads = threads
         self._methods: dict[GraphName, Any] = {}
         self._generation = _POOL.generation
-        data = files[entries["context"].path]
-        self._program = bindings.load_program(data)
-        self._data = data
+        self._program, self._data = _load(files[entries["context"].path])
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
         tensors = [torch.from_numpy(np.require(array, requirements=["C", "W"])) for array in inputs]
@@ -72,8 +75,35 @@ class ExecuTorchEngine:
         if self._generation != _POOL.generation:
             self._methods, self._generation = {}, _POOL.generation
         if graph not in self._methods:
-            self._methods[graph] = self._program.load_method(self._entries[graph].function)
+            with bindings.shared_memory(weights=self._takes_cache()):
+                self._methods[graph] = self._program.load_method(self._entries[graph].function)
         return self._methods[graph]
+
+    def _takes_cache(self) -> bool:
+        """XNNPACK has one cache of packed weights, and it serves one program at a time.
+
+        It knows a layer by its weights alone, though it packs an int8 layer's ranges with them.
+        """
+        if not _cache_user:
+            _cache_user.add(self)
+        return self in _cache_user
+
+
+_cache_user: weakref.WeakSet[ExecuTorchEngine] = weakref.WeakSet()
+
+
+def _load(data: bytes) -> tuple[Any, bytes | None]:
+    """The program, and what must be kept for it.
+
+    It maps a private copy that has no name, and lets go of each weight once that is packed. Where
+    no such copy can be made, the weights stay in memory unpacked as well.
+    """
+    if os.name == "posix":
+        with suppress(OSError), tempfile.NamedTemporaryFile(prefix="edge-case-") as copy:
+            copy.write(data)
+            copy.flush()
+            return bindings.load_program(Path(copy.name)), None
+    return bindings.load_program(data), data
 
 
 start = ExecuTorchEngine

@@ -20,7 +20,7 @@ _start_lock = forks.lock()
 
 
 class OnnxEngine:
-    """A session for each graph, started when first run, as each takes a copy of the weights."""
+    """A session for each graph, started when first run, as each copies some of the weights."""
 
     def __init__(
         self,
