@@ -10,7 +10,7 @@ from torch import Tensor
 from edge_case.model import backbones
 from edge_case.model.config import ModelConfig
 from edge_case.model.model import Model, fingerprint
-from edge_case.runtime.errors import DamagedFile
+from edge_case.runtime.errors import DamagedFile, InvalidInput
 from edge_case.runtime.storage import atomic, tensor_file
 from edge_case.runtime.storage.schema import Sealed, Sha256
 
@@ -62,7 +62,7 @@ def load_checkpoint(path: Path) -> Model:
     try:
         model = Model(header.config, weights)
         model.adapter.load_state_dict(part("adapter."))
-    except RuntimeError as error:
+    except (RuntimeError, InvalidInput) as error:
         raise DamagedFile(f"{path} does not fit its own configuration: {error}") from error
     model.background = part("background.")
     return model

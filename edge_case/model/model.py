@@ -31,6 +31,8 @@ class Model(nn.Module):
     ) -> None:
         """A `backbone` or an `adapter` that is given stands in for the one that `config` names."""
         super().__init__()
+        if backbone is None:
+            backbone_weights = backbones.checked(config.backbone, backbone_weights)
         self.backbone_weights = backbone_weights
         """The weights as timm has them, before any folding."""
         self.background: dict[str, Tensor] = {}

@@ -9,6 +9,7 @@ from huggingface_hub import try_to_load_from_cache
 from safetensors import SafetensorError
 from torch import Tensor
 
+from edge_case.model.backbones import state_dicts
 from edge_case.model.backbones.base import (
     Backbone,
     Gate,
@@ -31,6 +32,7 @@ __all__ = [
     "Site",
     "Weights",
     "build",
+    "checked",
     "full_name",
     "pretrained",
     "untrained",
@@ -56,6 +58,13 @@ def build(name: str, weights: Weights, *, pooled_site: bool) -> Backbone:
     if pooled_site:
         backbone.add_pooled_site()
     return backbone
+
+
+def checked(name: str, state_dict: object) -> Weights:
+    """The weights in a state dict of `name`, which may have been fine-tuned with a classifier."""
+    with torch.device("meta"):
+        network = _create(name)
+    return state_dicts.fitted(name, network, state_dict)
 
 
 def pretrained(name: str) -> Weights:
