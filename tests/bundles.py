@@ -19,6 +19,7 @@ SOURCES = (
     "edge_case/model/**/*.py",
     "edge_case/packaging/staging.py",
     "edge_case/pictures.py",
+    "edge_case/evaluation/calibration.py",
     "edge_case/evaluation/precision.py",
     "edge_case/runtime/bundles/*.py",
     "edge_case/runtime/storage/schema.py",

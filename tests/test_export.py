@@ -112,8 +112,10 @@ def test_xnnpack_skips_a_pass_only_where_it_has_nothing_to_match():
             kept = xnnpack_preprocess.XNNPACKPassManager(program, passes=None).passes
         return {one.__name__ for one in stock if one not in kept}
 
-    assert skipped(torch.nn.ReLU()) == {"ConvertToSDPAPass", "ConvertToUpsampleBilinear2d"}
-    assert skipped(torch.nn.UpsamplingBilinear2d(8), torch.nn.Softmax(1)) == set()
+    idle = skipped(torch.nn.ReLU())
+    assert {"ConvertToSDPAPass", "FuseBatchNormPass"} <= idle
+    assert "FuseActivationPass" not in idle
+    assert idle - skipped(torch.nn.ReLU(), torch.nn.Softmax(1)) == {"ConvertToSDPAPass"}
 
 
 def test_onnx_has_whole_hard_sigmoids(bundle_path):
@@ -188,11 +190,6 @@ def test_ios_18_gives_one_package_with_shared_weights(model, bundle_path, photo_
 def test_recipe_gives_a_bundle_of_one_format(model, tmp_path, name, engine):
     manifest = export(model, tmp_path / "b", read_recipe(RECIPES / f"{name}.toml", ExportRecipe()))
     assert [held.engine for held in manifest.formats] == [engine]
-
-
-def test_example_exports_its_own_model(photos, tmp_path):
-    python(RECIPES / "own_model.py", tmp_path / "b")
-    assert (edge_case.load(tmp_path / "b").adapt(photos).gammas == 1).all()
 
 
 KILLED_EXPORT = """

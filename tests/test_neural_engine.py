@@ -28,7 +28,7 @@ TOLERANCE = parity.TOLERANCES["fp16"]
 
 
 def written(model, folder):
-    return coreml.write(backends.Job(model, folder, "fp16", 16)).entries
+    return coreml.write(backends.Job(model, split(model), folder, "fp16", 16)).entries
 
 
 def test_efficientnet_passes_parity_only_with_the_rewrites(shared, tmp_path, monkeypatch):
@@ -46,7 +46,7 @@ def test_efficientnet_passes_parity_only_with_the_rewrites(shared, tmp_path, mon
     # One graph is enough to fail, and converts in a third of the time.
     monkeypatch.setattr(coreml_rewrites, "_silu_by_tanh", lambda node: None)
     path = coreml._save(
-        backends.Job(model, tmp_path, "fp16", 16), split(model), "inference", tmp_path
+        backends.Job(model, split(model), tmp_path, "fp16", 16), "inference", tmp_path
     )
 
     def error(neural_engine):

@@ -1,18 +1,21 @@
-"""Someone's own `nn.Module`, with CaSE blocks in it."""
+"""Someone's own `nn.Module`: a plain embedder, or one with CaSE blocks in it."""
 
 import numpy as np
 import pytest
+import timm
 import torch
 from torch import nn
 
 import edge_case
-from edge_case import InvalidInput
+from edge_case import InvalidInput, pictures
 from edge_case.export import ExportRecipe, Unsplittable, export_network
 from edge_case.model import CaSE, ModelConfig, own_network
 from edge_case.model.model import as_batch
 from edge_case.runtime.adaptation.context import gather
+from edge_case.runtime.bundles.manifest import read_manifest
+from edge_case.runtime.bundles.settings import Defaults
 from tests import models
-from tests.support import ROOT, SIZE, python
+from tests.support import ROOT, SIZE, python, write_classes
 
 MEAN, STD = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
 
@@ -73,7 +76,7 @@ class PerPhoto(models.AuthorsBlock):
 @pytest.mark.parametrize(
     ("network", "cause"),
     [
-        (nn.Conv2d(3, 3, 1), "no CaSE block"),
+        (nn.Conv2d(3, 3, 1), r"returns \(3, 3, 32, 32\)"),
         (Network(lambda self, x: usual(self, self.pool(x))), "calls 'pool' twice"),
         (Network(lambda self, x: self.pool(x).mean((2, 3))), "never calls 'late'"),
         (Network(lambda self, x: usual(self, x - x.mean(0))), "rest of the batch"),
@@ -123,6 +126,86 @@ def test_operator_that_an_exporter_lacks_is_named(tmp_path):
     network = Network(lambda self, x: usual(self, x).digamma())
     with pytest.raises(edge_case.EdgeCaseError, match=r"coreml exporter cannot .*digamma"):
         export_network(network, tmp_path / "b", ExportRecipe(to=("coreml",), size=32))
+
+
+EMBEDDERS = {
+    "vit": lambda: timm.models.VisionTransformer(
+        32, 8, num_classes=0, embed_dim=32, depth=1, num_heads=2, init_values=1.0
+    ),
+    "convnext": lambda: timm.models.ConvNeXt(
+        num_classes=0, depths=(1, 0, 0, 0), dims=(16, 16, 32, 32), ls_init_value=1.0
+    ),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EMBEDDERS)
+def test_plain_embedder_is_exported_in_every_format_and_taught(name, tmp_path):
+    torch.manual_seed(0)
+    network, photos = models.disturbed(EMBEDDERS[name]()).eval(), pictures.generate(2, 32)
+    manifest = export_network(network, tmp_path / "b", ExportRecipe(size=32))
+
+    assert (manifest.model.adapter, len(manifest.formats)) == ("none", 3)
+    photo = photos["red ball"][0]
+    [expected] = network((as_batch([photo]) / 255 - MEAN) / STD).detach().numpy()
+    for engine in ("executorch", "onnx"):
+        library = edge_case.Library(tmp_path / engine, edge_case.load(tmp_path / "b", engine))
+        for label, [first, _] in photos.items():
+            library.add(label, first)
+        assert library.predict(photo).label == "red ball"
+        np.testing.assert_allclose(library.profile.embed(photo), expected, atol=1e-3)
+
+
+@pytest.mark.slow
+def test_transformer_is_written_in_int8_for_ios_18(tmp_path):
+    torch.manual_seed(0)
+    data = write_classes(tmp_path / "data", pictures.generate(4, 32))
+    recipe = ExportRecipe(to=("coreml",), size=32, ios=18, precision="int8", data=data, episodes=2)
+    [held] = export_network(EMBEDDERS["vit"](), tmp_path / "b", recipe, normalize=True).formats
+    weights = sum(parameter.numel() for parameter in EMBEDDERS["vit"]().parameters())
+    assert sum(file.bytes for file in held.files if "weight.bin" in file.path) < 1.7 * weights
+
+
+@pytest.mark.slow
+def test_data_fits_the_spread_that_decides_whether_a_lone_class_is_known(tmp_path):
+    """This embedder's mean colours all lie so close that the usual spread takes in everything."""
+    network = nn.Sequential(nn.AdaptiveAvgPool2d(2), nn.Flatten())
+    data = write_classes(tmp_path / "data", {**pictures.generate(6, 32), "lone": [_grey(0)]})
+
+    def distances(**options):
+        recipe = ExportRecipe(to=("onnx",), size=32, episodes=2, **options)
+        manifest = export_network(network, tmp_path / "b", recipe, mean=(0, 0, 0))
+        profile = edge_case.load(tmp_path / "b").adapt({"grey": _grey(0)})
+        return manifest.defaults, [profile.predict(_grey(red)).known for red in (10, 150)]
+
+    (usual, before), (fitted, after) = distances(), distances(data=data)
+
+    assert usual == Defaults(passes=1)
+    assert fitted.unknown.prior_spread < 0.2
+    assert (before, after) == ([True, True], [True, False])
+
+
+def _grey(redness):
+    noise = np.random.default_rng(0).integers(0, 100, (8, 8, 1)).repeat(4, 0).repeat(4, 1)
+    return (noise + np.array([redness, 0, 0])).astype(np.uint8)
+
+
+def test_case_network_is_calibrated_too(exported):
+    defaults = read_manifest(exported("own")).defaults
+    assert defaults.unknown != Defaults().unknown
+
+
+@pytest.mark.slow
+def test_single_photos_still_check_parity(tmp_path):
+    data = write_classes(tmp_path / "data", pictures.generate(1, 32))
+    recipe = ExportRecipe(to=("onnx",), size=32, data=data)
+    manifest = export_network(Network(usual), tmp_path / "b", recipe)
+    assert (manifest.defaults, manifest.formats[0].parity.photos) == (Defaults(), "data")
+
+
+def test_what_is_no_module_is_refused(tmp_path):
+    with pytest.raises(InvalidInput, match=r"nn\.Module, not OrderedDict"):
+        export_network(Network(usual).state_dict(), tmp_path / "b")
 
 
 def test_wrong_normalisation_is_refused(tmp_path):

@@ -12,8 +12,9 @@ from edge_case.model.backbones import timm_private
 from tests.support import ROOT
 
 FOLDERS = ("edge_case", "benchmarks", "export")
-# Public, despite their looks: a named tuple's members, and an argument of onnxscript's patterns.
-PUBLIC = {"_asdict", "_fields", "_replace", "_outputs"}
+# Public, despite their looks: a named tuple's members, an argument of onnxscript's patterns, and
+# `os._exit`.
+PUBLIC = {"_asdict", "_fields", "_replace", "_outputs", "_exit"}
 
 
 def private_names(source):

@@ -1,5 +1,7 @@
 """`edge-case export`"""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -28,10 +30,10 @@ def export(
     ] = None,
     data: Annotated[
         Path | None,
-        Option(help="Folders of photos to check parity and accuracy on. int8 needs them."),
+        Option(help="Folders of photos to calibrate and to check on. int8 needs them."),
     ] = None,
     episodes: Annotated[
-        int | None, Option(help="For checking the accuracy of fp16 and int8. By default 12.")
+        int | None, Option(help="For calibrating, and checking fp16 and int8. By default 12.")
     ] = None,
     fixed_ranges: Annotated[
         bool | None,
@@ -66,7 +68,10 @@ def export(
             find=find,
             ios=ios,
         )
-        manifest = exporter.export(load_model(model), out, settings, progress=progress)
+        manifest = exporter.export(
+            load_model(model), out, settings, side_by_side=True, progress=progress
+        )
+    atexit.register(gc.freeze)  # Python would spend seconds on collecting the exporters' objects.
     if as_json:
         terminal.print_json(manifest.model_dump(mode="json"))
     else:

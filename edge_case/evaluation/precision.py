@@ -5,16 +5,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, Self
 
-import numpy as np
-
+from edge_case.evaluation.calibration import Embedded
 from edge_case.evaluation.estimates import Estimate
 from edge_case.runtime import heads
 from edge_case.runtime.bundles.format import EngineName, Format
 from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.storage.schema import Record
-
-_SPLITS = 20
 
 
 class Pair(NamedTuple):
@@ -63,17 +60,12 @@ class AccuracyChange(Record):
 
 
 def _changes(pair: Pair, head: HeadName) -> tuple[float, float, float]:
-    """Embedding is nearly all of the cost, so the head is fitted on many splits of the photos."""
-    depth, way, _ = pair.full.shape
-    classes = np.arange(way)
-    orders = np.random.default_rng(0).random((_SPLITS, depth, way)).argsort(1)
-
     def accuracy(taught: Floats, asked: Floats) -> float:
         right = []
-        for order in orders:
-            context, queries = taught[order[: pair.shot], classes], asked[order, classes]
-            fitted = heads.FIT[head](heads.Examples.balanced(context.swapaxes(0, 1)))
-            for row in queries[pair.shot :]:
+        splits = (Embedded(embeddings, pair.shot).splits() for embeddings in (taught, asked))
+        for (context, _), (_, queries) in zip(*splits, strict=True):
+            fitted = heads.FIT[head](context)
+            for row in queries:
                 right += [fitted.scores(query).argmax() == k for k, query in enumerate(row)]
         return fmean(right)
 

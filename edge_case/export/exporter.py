@@ -3,17 +3,17 @@
 import copy
 import os
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 import safetensors.torch
 import torch
 from torch import nn
 
-from edge_case.export import backends
-from edge_case.export.checks import accuracy, parity, reference
+from edge_case.evaluation.calibration import is_calibrated
+from edge_case.export import episodes
+from edge_case.export.checks import accuracy, reference
+from edge_case.export.formats import Formats
 from edge_case.export.recipe import ExportRecipe
-from edge_case.export.sources import Sources
 from edge_case.export.split import cell_sizes, split
 from edge_case.model import own_network
 from edge_case.model.config import ModelConfig
@@ -21,14 +21,10 @@ from edge_case.model.model import Model
 from edge_case.packaging.staging import staged_bundle
 from edge_case.runtime.bundles import background, manifest
 from edge_case.runtime.bundles.bundle_file import BundleFile
-from edge_case.runtime.bundles.format import EngineName, Format
 from edge_case.runtime.bundles.manifest import Manifest
-from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.progress import Progress, silent
 from edge_case.runtime.storage import schema
-
-_CLOSER_INT8 = "With --no-fixed-ranges, int8 is slower, and closer to the model."
 
 
 def export(
@@ -36,11 +32,14 @@ def export(
     out: str | os.PathLike[str],
     recipe: ExportRecipe | None = None,
     *,
+    side_by_side: bool = False,
     progress: Progress = silent,
 ) -> Manifest:
     """Write `model` as a bundle in the folder `out`, and return its manifest.
 
     Every file is loaded again and compared with the model. On any failure, `out` stays as it was.
+    With `side_by_side`, a second process writes the other formats while this one writes
+    ExecuTorch's. It is sent the model by pickle, so it must be able to import the model's classes.
     """
     recipe = recipe or ExportRecipe()
     if "int8" in recipe.precision and recipe.data is None:
@@ -48,30 +47,24 @@ def export(
             "int8 is calibrated, and its accuracy checked, on photos like your users'. "
             "Give folders of them as --data."
         )
-    model, targets, gate = _prepared(model, recipe), recipe.targets(), None
+    model, gate = _prepared(model, recipe), None
     if recipe.data is not None and set(recipe.precision) - {"fp32"}:
         gate = accuracy.Gate(model, recipe.data, recipe.episodes)
-    steps = 1 + len(targets)
+    steps = 1 + len(recipe.targets())
     with staged_bundle(Path(out)) as root:
+        if recipe.data is not None and not is_calibrated(model.config.defaults):
+            progress("Calibrating", 0, steps)
+            defaults = episodes.fitted_defaults(model, recipe.data, recipe.episodes)
+            model.config = model.config.changed(defaults=defaults)
         progress("Running the PyTorch model", 0, steps)
         cells = cell_sizes(model) if recipe.find else None
         graphs = split(model, cells=cells)
         expected = reference.compute(
             model, graphs, reference.load_task(recipe.data, model.config.size)
         )
-        sources = Sources(model, gate, recipe.fixed_ranges)
-        formats: list[Format] = []
-        for engine, precision in targets:
-            progress(f"Writing and checking {engine} {precision}", 1 + len(formats), steps)
-            folder = root / precision if len(set(recipe.precision)) > 1 else root
-            folder.mkdir(exist_ok=True)
-            job = backends.Job(sources.of(engine, precision), folder, precision, recipe.ios, cells)
-            try:
-                formats.append(_write(engine, job, root, expected, gate))
-            except (parity.ParityError, accuracy.AccuracyLoss) as error:
-                if sources.is_static(engine, precision):
-                    raise type(error)(f"{error} {_CLOSER_INT8}") from error
-                raise
+        formats = Formats(root, recipe, expected, gate).write(
+            model, side_by_side, lambda stage, done, _: progress(stage, 1 + done, steps)
+        )
         vectors = root / "reference.safetensors"
         vectors.write_bytes(expected.to_bytes())
         result = Manifest(
@@ -79,7 +72,7 @@ def export(
             preprocessing=manifest.Preprocessing(size=model.config.size),
             graphs=graphs.signatures,
             defaults=model.config.defaults,
-            formats=tuple(formats),
+            formats=formats,
             reference=BundleFile.of(vectors, root),
             background=_write_background(model, root),
         )
@@ -98,11 +91,12 @@ def export_network(
     normalize: bool = False,
     progress: Progress = silent,
 ) -> Manifest:
-    """Export a network of your own that has CaSE blocks in it, ours or the authors'.
+    """Export a network of your own: a plain embedder, or one with our or the authors' CaSE blocks.
 
     It must map images (B, 3, H, W) to embeddings (B, D). The images are RGB from 0 to 1, less
     `mean` and divided by `std`, which default to ImageNet's. `normalize` scales the embeddings to a
     root mean square of 1. The size is the recipe's, or 224. `network` is left as it is.
+    With the recipe's `data`, the constants for unknown objects are fitted to the network.
     """
     if (len(mean), len(std)) != (3, 3) or min(std) <= 0:
         raise InvalidInput("mean and std each need a value for R, G and B, and std's are positive.")
@@ -112,36 +106,6 @@ def export_network(
     normalization = tuple(map(float, mean)), tuple(map(float, std))
     model = own_network.model_of(network, config, normalization)
     return export(model, out, recipe, progress=progress)
-
-
-def _write(
-    engine: EngineName,
-    job: backends.Job,
-    root: Path,
-    expected: reference.Reference,
-    gate: accuracy.Gate | None,
-) -> Format:
-    """One format, checked."""
-    earlier, name = _files(root), f"{engine} {job.precision}"
-    written = backends.write(engine, job)
-    entries = {
-        graph: entry.changed(path=(job.folder / entry.path).relative_to(root).as_posix())
-        for graph, entry in written.entries.items()
-    }
-    loaded, checked = parity.check_files(engine, job.precision, root, entries, expected)
-    if gate is not None and job.precision != "fp32":
-        change = gate.check(name, Graphs(loaded, expected.signatures))
-        (job.folder / change.file_name(engine)).write_text(change.model_dump_json())
-    return Format(
-        engine=engine,
-        precision=job.precision,
-        entries=entries,
-        files=tuple(BundleFile.of(path, root) for path in sorted(_files(root) - earlier)),
-        exporter={package: version(package) for package in ("edge-case", *written.packages)},
-        minimum_ios=written.minimum_ios,
-        delegation=written.delegation,
-        parity=checked,
-    )
 
 
 def _write_background(model: Model, root: Path) -> BundleFile | None:
@@ -169,7 +133,3 @@ def describe(model: Model) -> manifest.ModelInfo:
         adapter=model.config.adapter.name,
         sites=tuple(manifest.SiteInfo(**span._asdict()) for span in model.adapter.layout),
     )
-
-
-def _files(folder: Path) -> set[Path]:
-    return {path for path in folder.rglob("*") if path.is_file()}

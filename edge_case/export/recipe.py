@@ -26,9 +26,10 @@ class ExportRecipe(Record):
     """One or several. By default fp16 for Core ML, and fp32 for the others."""
     data: Path | None = None
     """Folders of photos to check parity on, and the accuracy of each precision that is asked for.
-    Without them, parity is checked on generated pictures."""
+    They also calibrate a model whose constants for unknown objects were never fitted. Without them,
+    parity is checked on generated pictures."""
     episodes: int = Field(default=12, ge=2)
-    """For the check of accuracy."""
+    """For that calibration, and for the check of accuracy."""
     fixed_ranges: bool = True
     """Whether a backbone that suits it stays in int8 throughout, which is faster and less exact."""
     find: bool = True

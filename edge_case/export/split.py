@@ -1,17 +1,17 @@
 """One model as graphs of static shape, each for one photo."""
 
+import copy
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, nn
 from torch.export import ExportedProgram
 
+from edge_case.export import tracing
 from edge_case.model.model import Model
-from edge_case.model.own_network import Unsplittable
 from edge_case.runtime.bundles.signature import CellSizes, GraphName, Signature, signatures
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.errors import gist
 
 
 class _Adapt(nn.Module):
@@ -81,17 +81,14 @@ class Split:
 
     modules: dict[GraphName, nn.Module]
     signatures: dict[GraphName, Signature]
+    _traces: dict[GraphName, ExportedProgram] = field(default_factory=dict, init=False)
 
     def trace(self, graph: GraphName) -> ExportedProgram:
-        """A new trace of one graph. Exporters change the program that they are given."""
-        inputs = tuple(torch.ones(tensor.shape) for tensor in self.signatures[graph].inputs)
-        try:
-            with torch.no_grad():
-                return torch.export.export(self.modules[graph], inputs)
-        except Exception as error:  # What is raised depends on the code that is traced.
-            raise Unsplittable(
-                f"torch.export cannot trace it, as when it branches on a value ({gist(error)})"
-            ) from error
+        """A copy of one graph's trace. Exporters change the program that they are given."""
+        if graph not in self._traces:
+            inputs = tuple(torch.ones(tensor.shape) for tensor in self.signatures[graph].inputs)
+            self._traces[graph] = tracing.trace(self.modules[graph], inputs)
+        return copy.deepcopy(self._traces[graph])
 
     def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
         with torch.no_grad():

@@ -1,7 +1,8 @@
-"""Read someone's own `nn.Module`, with CaSE blocks in it, as a backbone and an adapter.
+"""Read someone's own `nn.Module` as a backbone and an adapter.
 
-A block is any module with a `gamma_generator`, as ours and the CaSE authors' have. The network is
-copied with a site in place of each block, so its own code stays as it is.
+A CaSE block is any module with a `gamma_generator`, as ours and the CaSE authors' have. The network
+is copied with a site in place of each block, so its own code stays as it is. One with no block is a
+plain embedder, and gets the adapter `none`.
 """
 
 import copy
@@ -15,9 +16,10 @@ import torch
 from torch import Tensor, nn
 
 from edge_case.model.adapters.case import Case
+from edge_case.model.adapters.none import NoAdapter
 from edge_case.model.backbones.base import Backbone, Modulation, Normalization, Site
 from edge_case.model.channels import Rescale
-from edge_case.model.config import ModelConfig
+from edge_case.model.config import AdapterConfig, ModelConfig
 from edge_case.model.model import Model
 from edge_case.runtime.errors import EdgeCaseError, InvalidInput, gist
 
@@ -34,20 +36,26 @@ class Unsplittable(InvalidInput):
 
 def model_of(network: nn.Module, config: ModelConfig, normalization: Normalization) -> Model:
     """A model that computes what `network` does in eval mode, with its blocks adapting."""
+    if not isinstance(network, nn.Module):
+        raise InvalidInput(f"The network must be an nn.Module, not {type(network).__name__}.")
     blocks = {
         name: module
         for name, module in network.named_modules()
         if isinstance(getattr(module, "gamma_generator", None), nn.Module)
     }
-    if not blocks:
-        raise Unsplittable("it has no CaSE block, that is, no module with a `gamma_generator`")
     slots = {id(block): _Slot(name) for name, block in blocks.items()}
     with torch.no_grad(), torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         body = _copy(network, slots).eval().requires_grad_(False)
         backbone = _OwnBackbone(body, list(blocks), config.size, normalization)
         generators = [_generator_of(blocks[site.name], site) for site in backbone.sites]
-    adapter = Case(backbone.sites, config.adapter, generators)
+    if not blocks:
+        config = config.changed(adapter=AdapterConfig(name="none"))
+    adapter = (
+        Case(backbone.sites, config.adapter, generators)
+        if blocks
+        else NoAdapter([], config.adapter)
+    )
     return Model(config, body.state_dict(), backbone=backbone, adapter=adapter)
 
 

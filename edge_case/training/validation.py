@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor, nn
 
+from edge_case.evaluation.calibration import Embedded, calibrated
 from edge_case.evaluation.domains import Domain
 from edge_case.model import Model
 from edge_case.model.frozen import frozen_backbone
@@ -18,8 +18,6 @@ from edge_case.training.objective import held_out_distances
 from edge_case.training.recipe import TrainingRecipe
 
 _SPLITS = 20
-# With one photo a class the prior decides alone, so it errs toward calling a taught object known.
-_SPREAD_QUANTILE = 0.7
 
 
 class Result(NamedTuple):
@@ -27,10 +25,7 @@ class Result(NamedTuple):
 
     accuracy: dict[str, float]
     """For each domain."""
-    held_out: list[tuple[Tensor, Tensor]]
-    """Each episode's distances and labels."""
-    spreads: list[float]
-    """Each episode's mean cosine distance between photos of one class."""
+    episodes: list[Embedded]
 
 
 class Validator:
@@ -55,23 +50,13 @@ class Validator:
 
     def calibrate(self, result: Result, strength: float) -> Defaults:
         """The model's defaults, with the constants that fit `result`."""
-        defaults = self._model.config.defaults
-
-        def loss(scale: float) -> float:
-            return fmean(
-                nn.functional.cross_entropy(-scale * distances, labels).item()
-                for distances, labels in result.held_out
-            )
-
-        scale = min(np.geomspace(1e-3, 1, 61).round(4).tolist(), key=loss)
-        spread = np.quantile(result.spreads, _SPREAD_QUANTILE).clip(0.01, 0.99).round(3).item()
-        unknown = defaults.unknown.changed(prior_spread=spread)
-        return defaults.changed(strength=strength, mahalanobis_scale=scale, unknown=unknown)
+        defaults = self._model.config.defaults.changed(strength=strength)
+        return calibrated(defaults, result.episodes)
 
     @torch.no_grad()
     def run(self, strength: float) -> Result:
         """Whole-batch adaptation and the default head, on every episode."""
-        result = Result({}, [], [])
+        result = Result({}, [])
         for position, domain in enumerate(self._domains):
             accuracies = []
             for number in range(self._recipe.validation_episodes):
@@ -81,12 +66,7 @@ class Validator:
                 embeddings = self._model(images, episode.way * episode.shot, strength).embeddings
                 distances, labels = held_out_distances(embeddings, episode, _SPLITS)
                 accuracies.append((distances.argmin(1) == labels).float().mean().item())
-                result.held_out.append((distances, labels))
-                result.spreads.append(_spread(embeddings, episode.way))
+                by_class = embeddings.unflatten(0, (-1, episode.way)).cpu().numpy()
+                result.episodes.append(Embedded(by_class, episode.shot))
             result.accuracy[domain.name] = fmean(accuracies)
         return result
-
-
-def _spread(embeddings: Tensor, way: int) -> float:
-    by_class = nn.functional.normalize(embeddings, dim=1).view(-1, way, embeddings.shape[1])
-    return float(by_class.var(0).sum(1).mean())

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from edge_case.export.split import Split
 from edge_case.model.model import Model
 from edge_case.runtime.bundles.format import Delegation, Entry, Precision
-from edge_case.runtime.bundles.signature import CellSizes, GraphName
+from edge_case.runtime.bundles.signature import GraphName
 
 
 @dataclass(frozen=True)
@@ -13,11 +14,11 @@ class Job:
     """Write `model` into `folder`. For int8, it is already rounded."""
 
     model: Model
+    graphs: Split
+    """Those of `model`. Jobs that share them trace each only once."""
     folder: Path
     precision: Precision
     ios: int
-    cells: CellSizes | None = None
-    """Those of the graph for cells, if there is to be one."""
 
 
 @dataclass(frozen=True)

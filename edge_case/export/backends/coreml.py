@@ -10,12 +10,12 @@ from typing import Any
 import coremltools as ct
 import numpy as np
 import torch
+from coremltools.converters.mil.frontend.milproto.load import load
 from coremltools.optimize import coreml as optimize
 
 from edge_case.export.backends.base import Job, Written
 from edge_case.export.backends.coreml_rewrites import for_neural_engine
 from edge_case.export.int8.weights import encode
-from edge_case.export.split import Split, split
 from edge_case.runtime.bundles.format import Entry
 from edge_case.runtime.bundles.signature import GraphName
 
@@ -26,28 +26,27 @@ _UNSUPPORTED = {torch.ops.aten.alias.default: torch.clone}  # As a slice of ever
 
 def write(job: Job) -> Written:
     """Convert the graphs."""
-    graphs = split(job.model, cells=job.cells)
+    graphs = job.graphs
     if job.ios < 18:
         entries = {
-            graph: Entry(path=_save(job, graphs, graph, job.folder).name)
-            for graph in graphs.signatures
+            graph: Entry(path=_save(job, graph, job.folder).name) for graph in graphs.signatures
         }
     else:
         with tempfile.TemporaryDirectory() as scratch:
             functions = ct.utils.MultiFunctionDescriptor()
             for graph in graphs.signatures:
-                functions.add_function(str(_save(job, graphs, graph, Path(scratch))), "main", graph)
+                functions.add_function(str(_save(job, graph, Path(scratch))), "main", graph)
             functions.default_function_name = "inference"
             ct.utils.save_multifunction(functions, str(job.folder / _SHARED))
         entries = {graph: Entry(path=_SHARED, function=graph) for graph in graphs.signatures}
     return Written(entries, ("torch", "coremltools"), minimum_ios=job.ios)
 
 
-def _save(job: Job, graphs: Split, graph: GraphName, folder: Path) -> Path:
-    signature = graphs.signatures[graph]
+def _save(job: Job, graph: GraphName, folder: Path) -> Path:
+    signature = job.graphs.signatures[graph]
     half = ct.transform.FP16ComputePrecision(lambda op: not _updates_class_mean(op))
     model = ct.convert(
-        for_neural_engine(graphs.trace(graph).run_decompositions(_UNSUPPORTED)),
+        for_neural_engine(job.graphs.trace(graph).run_decompositions(_UNSUPPORTED)),
         inputs=[
             ct.TensorType(tensor.name, tensor.shape, np.float32) for tensor in signature.inputs
         ],
@@ -72,10 +71,14 @@ def _save(job: Job, graphs: Split, graph: GraphName, folder: Path) -> Path:
 
 def _with_int8_weights(model: Any) -> Any:
     per_channel = optimize.OpLinearQuantizerConfig(mode="linear_symmetric", weight_threshold=0)
+    # In coremltools 9, `get_weights_metadata` fails on a constant that is concatenated.
+    specification = model.get_spec()
+    program = load(specification, specification.specificationVersion, model.weights_dir)
+    constants = {op.name: np.asarray(op.outputs[0].val) for op in program.find_ops(op_type="const")}
     on_grid = {
         name: per_channel
-        for name, weight in optimize.get_weights_metadata(model, weight_threshold=1).items()
-        if encode(torch.tensor(weight.val))
+        for name, value in constants.items()
+        if value.dtype.kind == "f" and encode(torch.tensor(value))
     }
     return optimize.linear_quantize_weights(
         model, optimize.OptimizationConfig(op_name_configs=on_grid)

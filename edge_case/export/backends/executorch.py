@@ -6,7 +6,6 @@ from collections import Counter
 
 from executorch.exir import to_edge_transform_and_lower
 from executorch.exir.delegate import executorch_call_delegate
-from torch import nn
 from torch.export import ExportedProgram
 
 from edge_case.export.backends import xnnpack
@@ -16,21 +15,16 @@ from edge_case.export.backends.executorch_private import (
     convolutions_stored_as_given,
     only_needed_passes,
 )
-from edge_case.export.split import split
-from edge_case.model.model import Model
+from edge_case.export.split import Split, split
 from edge_case.runtime.bundles.format import Delegation, Entry
+from edge_case.runtime.bundles.signature import CellSizes
 
 _FILE = "model.pte"
 
 
 def write(job: Job) -> Written:
     """Lower the graphs into one program."""
-    model = copy.deepcopy(job.model)
-    if job.precision == "int8":
-        xnnpack.use_int8_layers(model)
-    _make_buffers_parameters(model)
-    half = job.precision == "fp16"
-    graphs = split(model, xnnpack.InHalf if half else lambda module: module, cells=job.cells)
+    graphs, half = _graphs(job), job.precision == "fp16"
     programs = {
         graph: xnnpack.decomposed(graphs.trace(graph), job.precision) for graph in graphs.modules
     }
@@ -47,11 +41,16 @@ def write(job: Job) -> Written:
     return Written(entries, ("torch", "executorch"), delegation=delegation)
 
 
-def _make_buffers_parameters(model: Model) -> None:
-    """ExecuTorch 1.5 drops a parameter that a graph does not use, but stores such a buffer."""
-    for module in model.modules():
-        for name, buffer in list(module.named_buffers(recurse=False)):
-            setattr(module, name, nn.Parameter(buffer, requires_grad=False))
+def _graphs(job: Job) -> Split:
+    """The job's graphs, in the form in which XNNPACK computes at its precision."""
+    if job.precision == "fp32":
+        return job.graphs
+    cells = CellSizes.of(job.graphs.signatures)
+    if job.precision == "fp16":
+        return split(job.model, xnnpack.InHalf, cells=cells)
+    model = copy.deepcopy(job.model)
+    xnnpack.use_int8_layers(model)
+    return split(model, cells=cells)
 
 
 def _delegation(program: ExportedProgram) -> Delegation:

@@ -4,18 +4,30 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from executorch.backends.xnnpack import xnnpack_preprocess
-from executorch.backends.xnnpack._passes import ConvertToSDPAPass, ConvertToUpsampleBilinear2d
+from executorch.backends.xnnpack import _passes, xnnpack_preprocess
 from executorch.backends.xnnpack.operators.node_visitor import _node_visitor_dict as serializers
 from executorch.exir.pass_base import ExportedProgramPassBase, ExportedProgramPassResult
 from executorch.exir.passes.constant_prop_pass import constant_prop_pass
 from torch.export import ExportedProgram
+from torch.fx import Node
 
 _NEEDED_ONLY_FOR = {
-    ConvertToSDPAPass: "softmax",
-    ConvertToUpsampleBilinear2d: "upsample|index",
+    _passes.XNNPACKRemoveCloneOpsTransform: "clone",
+    _passes.DimOrderOpsRevertPass: "dim_order",
+    _passes.ConvertToUpsampleBilinear2d: "upsample|index",
+    _passes.ConvertToLinearPass: "mm",
+    _passes.PropagateCustomMetaPass: "quantize",
+    _passes.ConvertToSDPAPass: "softmax",
+    _passes.FuseBatchNormPass: "batch_norm",
+    _passes.DecomposeBatchNorm: "batch_norm",
+    _passes.FuseActivationPass: "relu|hardtanh",
+    _passes.DecomposeConcatenate: "cat",
+    _passes.RemoveGetItemPass: r"\bmax",
+    _passes.InsertPadQDQPass: "pad",
+    _passes.Conv1dUnsqueezePass: "convolution.default/3",
+    _passes.PReLUReshapePass: "prelu",
 }
-"""What the name of some operator must contain, or the pass has nothing to match."""
+"""What some node's `operator/rank` must contain, or the pass has nothing to match."""
 
 
 class CastConstants(ExportedProgramPassBase):  # type: ignore[misc]
@@ -44,12 +56,12 @@ def convolutions_stored_as_given() -> Iterator[None]:
 
 @contextmanager
 def only_needed_passes() -> Iterator[None]:
-    """ExecuTorch 1.5 spends seconds on patterns of attention and upsampling, whatever the graph."""
+    """ExecuTorch 1.5 traces the graph again in each pass, even one that has nothing to match."""
     stock = xnnpack_preprocess.XNNPACKPassManager
 
     def manager(program: ExportedProgram, passes: list[type] | None) -> object:
         calls = (node for node in program.graph.nodes if node.op == "call_function")
-        names = " ".join({str(node.target) for node in calls})
+        names = " ".join(map(_name, calls))
         idle = [one for one, parts in _NEEDED_ONLY_FOR.items() if not re.search(parts, names)]
         return stock(program, [one for one in stock(program, passes).passes if one not in idle])
 
@@ -58,3 +70,7 @@ def only_needed_passes() -> Iterator[None]:
         yield
     finally:
         xnnpack_preprocess.XNNPACKPassManager = stock
+
+
+def _name(node: Node) -> str:
+    return f"{getattr(node.target, '__name__', '')}/{getattr(node.meta.get('val'), 'ndim', '')}"

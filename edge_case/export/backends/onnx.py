@@ -16,7 +16,6 @@ from edge_case.export.backends import onnx_rewrites
 from edge_case.export.backends.base import Job, Written
 from edge_case.export.int8.tensors import LOWEST
 from edge_case.export.int8.weights import encode
-from edge_case.export.split import Split, split
 from edge_case.runtime.bundles.format import Entry, Precision
 from edge_case.runtime.bundles.signature import GraphName
 from edge_case.runtime.engines.onnx import WEIGHTS
@@ -28,10 +27,8 @@ _ALIGNMENT = 64
 
 def write(job: Job) -> Written:
     """Export the graphs, and store each distinct weight once."""
-    graphs = split(job.model, cells=job.cells)
-    models = {
-        f"{graph}.onnx": _convert(graphs, graph, job.precision) for graph in graphs.signatures
-    }
+    signatures = job.graphs.signatures
+    models = {f"{graph}.onnx": _convert(job, graph) for graph in signatures}
     if job.precision != "fp32":
         for model in models.values():
             _narrow_weights(model.graph, job.precision)
@@ -39,21 +36,21 @@ def write(job: Job) -> Written:
     _share_weights(list(models.values()), job.folder / WEIGHTS)
     for name, model in models.items():
         (job.folder / name).write_bytes(model.SerializeToString())
-    entries = {graph: Entry(path=f"{graph}.onnx") for graph in graphs.signatures}
+    entries = {graph: Entry(path=f"{graph}.onnx") for graph in signatures}
     return Written(entries, ("torch", "onnx", "onnxscript"))
 
 
-def _convert(graphs: Split, graph: GraphName, precision: Precision) -> onnx.ModelProto:
-    signature = graphs.signatures[graph]
+def _convert(job: Job, graph: GraphName) -> onnx.ModelProto:
+    signature = job.graphs.signatures[graph]
     program = torch.onnx.export(
-        graphs.trace(graph),
+        job.graphs.trace(graph),
         input_names=[tensor.name for tensor in signature.inputs],
         output_names=[tensor.name for tensor in signature.outputs],
         opset_version=_OPSET,
         verbose=False,
     )
     assert program is not None
-    onnx_rewrites.apply(program.model, in_fp32=precision == "fp32")
+    onnx_rewrites.apply(program.model, in_fp32=job.precision == "fp32")
     model: onnx.ModelProto = program.model_proto
     del model.graph.value_info[:]  # ONNX Runtime infers the shapes again.
     del model.graph.metadata_props[:]

@@ -1,6 +1,5 @@
 """The gate on few-shot accuracy that a lower precision must pass, on the user's own photos."""
 
-import math
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +13,7 @@ from edge_case.evaluation.estimates import Estimate
 from edge_case.evaluation.precision import AccuracyChange, Pair
 from edge_case.evaluation.trials import Grid
 from edge_case.export.checks import cell_matches
+from edge_case.export.episodes import draw, embed
 from edge_case.model.model import Model, as_batch
 from edge_case.runtime.adaptation.context import Context
 from edge_case.runtime.adaptation.passes import adapt_in_passes
@@ -37,11 +37,11 @@ class Gate:
     def __init__(self, model: Model, data: Path, episodes: int) -> None:
         self._model = model
         self._domains = load_domains(data)
-        self._episodes = self._draw(episodes, seed=0)
+        self._episodes = draw(self._domains, episodes, seed=0)
 
     def calibration(self, photos: int) -> Iterator[Tensor]:
         """Contexts of so many photos, drawn apart from the gate's episodes."""
-        for episode in self._draw(_CALIBRATION_TASKS, seed=1):
+        for episode in draw(self._domains, _CALIBRATION_TASKS, seed=1):
             yield as_batch(episode.pixels(self._model.config.size, photos))
 
     def check(self, name: str, graphs: Graphs) -> AccuracyChange:
@@ -86,17 +86,8 @@ class Gate:
         return [np.asarray(resize(load_frame(photo, side), side)) for photo in photos]
 
     @cached_property
-    @torch.no_grad()
     def _whole_batches(self) -> list[Floats]:
-        config = self._model.config
-
-        def embed(episode: Grid) -> Floats:
-            images, count = as_batch(episode.pixels(config.size)), episode.way * episode.shot
-            adapted = self._model(images, count, config.defaults.strength)
-            embeddings: Floats = adapted.embeddings.unflatten(0, (-1, episode.way)).numpy()
-            return embeddings
-
-        return list(map(embed, self._episodes))
+        return [embed(self._model, episode).embeddings for episode in self._episodes]
 
     def _streamed(self, episode: Grid, graphs: Graphs) -> Floats:
         pixels, count = episode.pixels(graphs.image_size), episode.way * episode.shot
@@ -107,7 +98,3 @@ class Gate:
         )
         queries = [graphs.inference(photo, gammas) for photo in pixels[count:]]
         return np.concatenate([examples.embeddings, queries])
-
-    def _draw(self, count: int, seed: int) -> list[Grid]:
-        rng, rounds = np.random.default_rng(seed), math.ceil(count / len(self._domains))
-        return [Grid.draw(domain, rng) for domain in self._domains * rounds]

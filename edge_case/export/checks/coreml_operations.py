@@ -158,6 +158,9 @@ OPERATIONS: dict[str, Callable[..., Tensor | Sequence[Tensor]]] = {
     "relu6": lambda x: x.clamp(0, 6),
     "reshape": lambda x, shape: x.reshape(shape),
     "rsqrt": lambda x, epsilon: (x + epsilon).rsqrt(),
+    "scaled_dot_product_attention": lambda query, key, value, attn_mask=None: (
+        functional.scaled_dot_product_attention(query, key, value, attn_mask)
+    ),
     "sigmoid": lambda x: x.sigmoid(),
     "sigmoid_hard": lambda x, alpha, beta: (alpha * x + beta).clamp(0, 1),
     "silu": lambda x: functional.silu(x),
