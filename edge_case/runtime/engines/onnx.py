@@ -5,7 +5,9 @@ import posixpath
 import weakref
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 from edge_case.runtime import forks
 from edge_case.runtime.bundles.format import Entry
@@ -15,6 +17,8 @@ from edge_case.runtime.errors import DamagedFile
 
 WEIGHTS = "weights.onnx_data"
 """The file beside the graphs that they all point into."""
+
+_CACHE_LINE = 64
 
 _start_lock = forks.lock()
 
@@ -36,7 +40,7 @@ class OnnxEngine:
         weights = posixpath.join(posixpath.dirname(entries["context"].path), WEIGHTS)
         if weights not in files:
             raise DamagedFile(f"The manifest does not list {weights}. Export the bundle again.")
-        self._weights = files[weights]
+        self._weights = _aligned(files[weights])
         self._sessions: dict[GraphName, onnxruntime.InferenceSession] = {}
         _engines.add(self)
 
@@ -74,6 +78,14 @@ class OnnxEngine:
         return onnxruntime.InferenceSession(
             self._models[graph], options, providers=["CPUExecutionProvider"]
         )
+
+
+def _aligned(data: bytes) -> NDArray[np.uint8]:
+    """A copy that kernels read faster: it starts a cache line, and NumPy asks for large pages."""
+    room = np.empty(len(data) + _CACHE_LINE, np.uint8)
+    copy = room[-room.ctypes.data % _CACHE_LINE :][: len(data)]
+    copy[:] = np.frombuffer(data, np.uint8)
+    return copy
 
 
 _engines: weakref.WeakSet[OnnxEngine] = weakref.WeakSet()
