@@ -11,6 +11,7 @@ from PIL import Image
 
 import edge_case
 from benchmarks import spoiling, things
+from benchmarks.cutouts import Thing, laid
 from benchmarks.files import RESULTS, bundle_of, save
 from benchmarks.remembering import Remembering
 from benchmarks.things import Rng, shuffled
@@ -22,7 +23,6 @@ from edge_case.runtime.library.intake import Intake
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.photo import Photo, load_frame
 from edge_case.runtime.storage.schema import Record
-from edge_case.training.scenes import Thing, laid
 
 Outcomes: TypeAlias = Iterator[tuple[str, float]]
 """A figure's name, and one trial's result."""

@@ -9,11 +9,11 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from PIL import Image
 
+from benchmarks.cutouts import Thing, laid
 from edge_case.evaluation.finding import Ask, Episode
 from edge_case.runtime.photos import folders
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.photo import Photo, Pixels, load_frame
-from edge_case.training.scenes import Thing, laid
 
 T = TypeVar("T")
 Rng: TypeAlias = np.random.Generator

@@ -11,20 +11,19 @@ import time
 import numpy as np
 import pytest
 import torch
-from PIL import Image
 
 from edge_case import InvalidInput, pictures
 from edge_case.evaluation.domains import load_domains
 from edge_case.model import Model, ModelConfig, backbones, load_model, save_checkpoint
 from edge_case.runtime import heads
-from edge_case.training import TrainingRecipe, train
+from edge_case.training import TrainingRecipe, objects, train
 from edge_case.training.background import fit_background
 from edge_case.training.episodes import Episode, training_episode
 from edge_case.training.learner import Learner
 from edge_case.training.loop import _starting_model
 from edge_case.training.objective import Objective, shared_mahalanobis
 from edge_case.training.processes import Group
-from edge_case.training.scenes import Scenery, Thing, laid
+from edge_case.training.scenes import scenery_of
 from edge_case.training.state import metrics_path
 from edge_case.training.validation import Validator
 from tests.models import tiny_model, variant
@@ -96,32 +95,46 @@ def test_episodes_vary_in_way_and_shot_and_are_seeded(data):
 
     assert {episode.way for episode in episodes} == {2, 3, 4, 5, 6}  # Over 4 takes both domains.
     assert {1, 2, 3} <= {episode.shot for episode in episodes}
-    assert {episode.anchored for episode in episodes} == {True, False}
+    assert {episode.anchor for episode in episodes} == {recipe.anchor_weight, 0}
     assert all(len(episode.images) > episode.way * episode.shot for episode in episodes)
     again = training_episode(domains, recipe, 32, np.random.default_rng(0))
     assert torch.equal(again.images, episodes[0].images)
 
 
-def test_scene_is_a_thing_of_the_given_size_in_the_middle(scenes):
-    [view] = (scenes["cutouts"] / "250").iterdir()
-    room, rng = Image.new("RGB", (200, 100)), np.random.default_rng(0)
+@pytest.mark.parametrize("seed", range(5))
+def test_more_objects_are_invented_than_there_are_cut_outs(data, scenes, seed):
+    scenery = scenery_of(TrainingRecipe(scenes=scenes), load_domains(data))
+    rng, count = np.random.default_rng(seed), 4 * len(scenery.cutouts)
 
-    scene = laid(Thing([view], (2, 0, 1)), room, 0.5, 0, rng)
+    invented = objects.invent(count, scenery.cutouts, scenery.photos, rng)
 
-    assert scene.getbbox() == pytest.approx((75, 25, 125, 75), abs=2)
-    assert scene.getpixel((100, 50)) == (0, 250, 0)
+    assert len({views[0].tobytes() for views in invented}) > count * 0.8
+    for views in invented:
+        view = objects.posed(views, 50, rng)
+        assert max(view.size) in (50, 51)
+        assert view.getbbox() == pytest.approx((0, 0, *view.size), abs=3)
+
+
+def test_cosine_weight_adds_the_error_of_cosine_means():
+    model, episode = tiny_model(), Episode(255 * torch.rand(12, 3, 32, 32), way=4, shot=2)
+    none, once, twice = (
+        Objective(model, TrainingRecipe(cosine_weight=weight))(episode)[0].item()
+        for weight in (0, 1, 2)
+    )
+    assert twice - once == pytest.approx(once - none, rel=1e-3)
+    assert once - none > 0.1
 
 
 @pytest.mark.parametrize("share", [0, 1])
 def test_scenes_take_their_share_of_the_episodes_and_are_seeded(data, scenes, share):
-    recipe, scenery = TrainingRecipe(scenes=scenes | {"share": share}), Scenery.load(**scenes)
+    recipe = TrainingRecipe(scenes=scenes | {"share": share})
+    scenery = scenery_of(recipe, load_domains(data))
     for seed in range(5):
         episode, again = (
             training_episode(load_domains(data), recipe, 32, np.random.default_rng(seed), scenery)
             for _ in range(2)
         )
-        assert (episode.anchored, episode.domains is None) == (share, share)
-        assert not share or 2 <= episode.way <= len(scenery.things)
+        assert (episode.anchor, episode.domains is None) == (share, share)
         assert len(episode.images) % episode.way == 0
         assert torch.equal(episode.images, again.images)
 

@@ -11,7 +11,7 @@ from torch import Tensor
 from edge_case.evaluation.domains import Domain, draw_classes
 from edge_case.evaluation.trials import Grid
 from edge_case.model.model import as_batch
-from edge_case.runtime.photos.photo import load_square
+from edge_case.runtime.photos.photo import Pixels, load_square
 from edge_case.training.augmentation import Look, augment
 from edge_case.training.recipe import TrainingRecipe
 from edge_case.training.scenes import Scenery
@@ -26,8 +26,8 @@ class Episode(NamedTuple):
     way: int
     shot: int
     """The first `way * shot` photos are the context."""
-    anchored: bool = False
-    """Whether these are ordinary photos, which the adapter should leave alone."""
+    anchor: float = 0
+    """The weight of leaving these photos' embeddings as the frozen backbone has them."""
     domains: Tensor | None = None
     """(1, M): each training domain's share of the classes."""
 
@@ -43,7 +43,10 @@ def training_episode(
     # The larger of two draws: episodes of many classes teach more, and small ones still occur.
     way = int(rng.integers(2, recipe.max_way + 1, 2).max())
     if scenery and recipe.scenes and rng.random() < recipe.scenes.share:
-        return _scene_episode(scenery, way, _depth(recipe, way), size, rng)
+        way = int(rng.integers(recipe.max_way // 2 + 1, recipe.max_way + 1))  # They are easy.
+        depth = _depth(recipe, way)
+        images = _as_bytes(scenery.crops(way, depth, size, rng))
+        return Episode(images, way, int(rng.integers(1, depth)), recipe.scenes.anchor_weight)
     anchors = [domain for domain in domains if domain.name in recipe.anchor_domains]
     if anchors and rng.random() < recipe.detail_share:
         # Classes that only colour and texture tell apart: each is views of parts of one photo.
@@ -69,7 +72,8 @@ def training_episode(
         for photos, look in classes
     ]
     shares = torch.tensor([[sum(of is one for of, _ in drawn) / len(drawn) for one in domains]])
-    return Episode(as_batch(pixels), len(classes), int(rng.integers(1, depth)), anchored, shares)
+    anchor = recipe.anchor_weight if anchored else 0
+    return Episode(_as_bytes(pixels), len(classes), int(rng.integers(1, depth)), anchor, shares)
 
 
 def validation_episode(domain: Domain, size: int, rng: np.random.Generator) -> Episode:
@@ -78,13 +82,9 @@ def validation_episode(domain: Domain, size: int, rng: np.random.Generator) -> E
     return Episode(as_batch(grid.pixels(size)), grid.way, grid.shot)
 
 
-def _scene_episode(
-    scenery: Scenery, way: int, depth: int, size: int, rng: np.random.Generator
-) -> Episode:
-    things = scenery.draw_things(way, rng)
-    crops = [scenery.crop(thing, size, rng) for _ in range(depth) for thing in things]
-    pixels = [augment(crop, Look(closest=1), size, crop.copy, rng) for crop in crops]
-    return Episode(as_batch(pixels), len(things), int(rng.integers(1, depth)), anchored=True)
+def _as_bytes(pixels: Sequence[Pixels]) -> Tensor:
+    """As `as_batch`, in a quarter of the memory: it has to cross from a worker to the device."""
+    return torch.from_numpy(np.stack(pixels)).permute(0, 3, 1, 2)
 
 
 def _depth(recipe: TrainingRecipe, way: int) -> int:

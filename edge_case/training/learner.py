@@ -41,7 +41,7 @@ class Learner:
     def step(self, episode: Episode, number: int) -> tuple[float, float]:
         """Learn from the run's episode `number`. Returns its loss and accuracy."""
         loss, accuracy = self._synchronized(
-            episode._replace(images=episode.images.to(self._device))
+            episode._replace(images=episode.images.to(self._device).float())
         )
         if not loss.isfinite():
             raise EdgeCaseError(f"The loss diverged at episode {number}. Lower the learning rate.")

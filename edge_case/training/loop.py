@@ -21,7 +21,7 @@ from edge_case.training.judging import judge
 from edge_case.training.learner import Learner
 from edge_case.training.processes import Group, join_group
 from edge_case.training.recipe import TrainingRecipe
-from edge_case.training.scenes import Scenery
+from edge_case.training.scenes import scenery_of
 from edge_case.training.state import RunFiles, State
 from edge_case.training.validation import Result, Validator
 from edge_case.training.verdict import Verdict, WorseModel
@@ -128,8 +128,7 @@ class _Episodes(Dataset[Episode]):
         self._domains = domains
         self._recipe = recipe
         self._sizes = recipe.training_sizes or (size,)
-        scenes = recipe.scenes
-        self._scenery = Scenery.load(scenes.cutouts, scenes.rooms) if scenes else None
+        self._scenery = scenery_of(recipe, domains)
 
     def __getitem__(self, number: int) -> Episode:
         rng = np.random.default_rng([self._recipe.seed, number])

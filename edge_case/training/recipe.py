@@ -18,6 +18,10 @@ class SceneRecipe(Record):
     rooms: Path
     """Photos to lay them on."""
     share: float = Field(default=0.25, ge=0, le=1)
+    looseness: float = Field(default=1.0, ge=0, le=3)
+    """How much an object's size and place in its crop vary."""
+    anchor_weight: float = Field(default=1.0, ge=0)
+    """As the recipe's own, for these episodes."""
 
 
 class TrainingRecipe(Record):
@@ -38,6 +42,8 @@ class TrainingRecipe(Record):
     """The peak of a one-cycle schedule for Adam."""
     gamma_penalty: float = Field(default=1.5, ge=0)
     """Weighs the mean of (gamma - 1)², which leaves the backbone alone where nothing is gained."""
+    cosine_weight: float = Field(default=0.0, ge=0)
+    """Weighs the error of cosine class means. Finding and unknown objects go by cosines."""
     domain_weight: float = Field(default=0.1, ge=0)
     """Weighs the cross-entropy that trains tri-M's hard gate."""
     anchor_domains: tuple[str, ...] = ()
