@@ -38,7 +38,7 @@ def frame_for(graphs):
     return pictures.generate(1, graphs.frame_size, seed=7)["yellow star"][0]
 
 
-@pytest.mark.parametrize(("size", "frame"), [(32, 96), (96, 160), (224, 352), (1024, 1600)])
+@pytest.mark.parametrize(("size", "frame"), [(32, 96), (96, 128), (224, 320), (1024, 1472)])
 def test_frame_size(size, frame):
     assert ModelConfig(backbone="any", size=size).frame_size == frame
 

@@ -73,7 +73,7 @@ def test_identity_that_stored_profiles_name(shared):
 @pytest.mark.parametrize(
     ("checkpoint", "identity"),
     [
-        ("edge_case/model/weights/base.safetensors", "b54174574b9cd32226e4e00da6b09f65"),
+        ("checkpoints/base-b0.safetensors", "b54174574b9cd32226e4e00da6b09f65"),
         ("tests/stored/v2/checkpoint.safetensors", "3a89af28b772a715cbd228c072247fed"),
     ],
     ids=["version 1", "version 2"],

@@ -44,5 +44,5 @@ class ModelConfig(Record):
 
     @property
     def frame_size(self) -> int:
-        """The side of a whole frame: 11 / 7 of `size`, to the nearest 32, and at least 96."""
-        return 32 * max(3, (11 * self.size + 7 * 16) // (7 * 32))
+        """The side of a whole frame: 10 / 7 of `size`, to the nearest 32, and at least 96."""
+        return 32 * max(3, (10 * self.size + 7 * 16) // (7 * 32))
