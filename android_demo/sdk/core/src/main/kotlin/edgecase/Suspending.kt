@@ -90,6 +90,10 @@ public suspend fun <T> Library.awaitEdit(
 /** As [Library.photos]. */
 public suspend fun Library.awaitPhotos(label: String): List<Frame> = cancellable { photos(label) }
 
+/** As [Library.photo]. */
+public suspend fun Library.awaitPhoto(label: String, index: Int): Frame =
+    cancellable { photo(label, index) }
+
 /** As [Library.add]. */
 public suspend fun Library.awaitAdd(
     label: String,
@@ -116,6 +120,12 @@ public suspend fun Library.awaitIgnore(clip: Clip, progress: Progress = Progress
 
 /** As [Library.ignored]. */
 public suspend fun Library.awaitIgnored(): List<Frame> = cancellable { ignored() }
+
+/** As [Library.ignored]. */
+public suspend fun Library.awaitIgnored(index: Int): Frame = cancellable { ignored(index) }
+
+/** As [Library.ignoredCount]. */
+public suspend fun Library.awaitIgnoredCount(): Int = cancellable { ignoredCount() }
 
 /** As [Library.removeIgnored]. */
 public suspend fun Library.awaitRemoveIgnored(

@@ -152,4 +152,21 @@ class LessonsTest {
         assertEquals(2, folder.list()!!.count { it.endsWith(".jpg") })
         assertTrue(recovered.profile!!.data.ignored.isEmpty())
     }
+
+    @Test
+    fun `one stored photo is read by its index`() = runBlocking {
+        val library = bundle.awaitLibrary(folder)
+        assertEquals(0, library.awaitIgnoredCount())
+        assertFailsWith<InvalidInput> { library.ignored(0) }
+        library.add("keys", photos.take(2))
+        library.ignore(listOf(query, frames.first()))
+        for (index in listOf(-1, 2)) {
+            assertFailsWith<InvalidInput> { library.photo("keys", index) }
+            assertFailsWith<InvalidInput> { library.ignored(index) }
+        }
+        assertFailsWith<InvalidInput> { library.photo("pen", 0) }
+        assertEquals(2, library.awaitIgnoredCount())
+        assertTrue(library.photos("keys")[1].rgb contentEquals library.awaitPhoto("keys", 1).rgb)
+        assertTrue(library.ignored()[1].rgb contentEquals library.awaitIgnored(1).rgb)
+    }
 }

@@ -5,4 +5,5 @@ package edgecase
  *
  * @property distance in units of the thing's radius, so at most 1. Less is surer.
  */
-public data class Found(val label: String, val distance: Double, val box: Box)
+@ConsistentCopyVisibility
+public data class Found internal constructor(val label: String, val distance: Double, val box: Box)

@@ -33,7 +33,8 @@ public enum class AdviceCode {
  * @property photos counted among the lesson's kept photos, from 0. Empty if it concerns them all.
  * @property label the other object, if one is concerned.
  */
-public data class Advice(
+@ConsistentCopyVisibility
+public data class Advice internal constructor(
     val code: AdviceCode,
     val photos: List<Int> = emptyList(),
     val label: String? = null

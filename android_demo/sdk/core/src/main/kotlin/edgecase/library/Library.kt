@@ -91,6 +91,19 @@ public class Library internal constructor(
         objects.visible().run { frames(this.labels.held(label), files) }
     }
 
+    /** `photos(label)[index]`, without reading the others. */
+    public fun photo(label: String, index: Int): Frame = state.reading { objects, files ->
+        objects.visible().run { frame(this.labels.held(label), index, files) }
+    }
+
+    /** How many frames [ignored] has, without reading them. */
+    public fun ignoredCount(): Int =
+        state.reading { objects, _ -> objects.visible()[IGNORED].orEmpty().size }
+
+    /** `ignored()[index]`, without reading the others. */
+    public fun ignored(index: Int): Frame =
+        state.reading { objects, files -> objects.visible().frame(IGNORED, index, files) }
+
     /** The stored frames of all that is ignored, in the order that they were added. */
     public fun ignored(): List<Frame> =
         state.reading { objects, files -> objects.visible().frames(IGNORED, files) }
@@ -173,7 +186,13 @@ public class Library internal constructor(
 }
 
 private fun Objects.frames(label: String, files: LibraryFiles): List<Frame> =
-    this[label].orEmpty().map { with(files.photo(label, it)) { resized(whole, width, height) } }
+    this[label].orEmpty().indices.map { frame(label, it, files) }
+
+private fun Objects.frame(label: String, index: Int, files: LibraryFiles): Frame {
+    val photos = this[label] ?: throw InvalidInput("The library ignores nothing.")
+    checkRange("The index of ${aPhotoOf(label)}", index, photos.indices)
+    return with(files.photo(label, photos[index])) { resized(whole, width, height) }
+}
 
 /** What an empty library finds. A bad [photo] is still an error. */
 internal fun nothingIn(photo: Photo): List<Found> = emptyList<Found>().also { photo.decode(1) }
