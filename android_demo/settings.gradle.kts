@@ -14,5 +14,5 @@ dependencyResolutionManagement {
 
 rootProject.name = "edge-case"
 
-include(":app", ":sdk:core", ":sdk:android", ":sdk:executorch", ":sdk:onnx")
+include(":app", ":sdk:core", ":sdk:android", ":sdk:camerax", ":sdk:executorch", ":sdk:onnx")
 include(":checks", ":desktop:executorch", ":desktop:platform")

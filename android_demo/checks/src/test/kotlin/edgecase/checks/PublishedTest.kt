@@ -12,7 +12,7 @@ import kotlinx.validation.api.loadApiFromJvmClasses
 class PublishedTest {
     @Test
     fun `the public API is the one in the dumps`() {
-        for (module in listOf("core", "android", "executorch", "onnx")) {
+        for (module in listOf("core", "android", "camerax", "executorch", "onnx")) {
             val classes = published(module, if (module == "core") "jar" else "aar").classes()
             val api = classes.values.asSequence().map { it.inputStream() }
                 .loadApiFromJvmClasses().filterOutNonPublic().dump(StringBuilder())

@@ -1,0 +1,4 @@
+dependencies {
+    api(project(":sdk:android"))
+    api(libs.camera.core)
+}
