@@ -13,9 +13,9 @@ trap 'gradle "$daemons" --stop --quiet' EXIT
 build() { desktop_gradle "$daemons" -Pkotlin.incremental=false "$@"; }
 
 rm -rf android_demo/sdk/build/repository
-embed_fixtures
+prepare_app
 build :desktop:platform:makeSdk
-build publish :app:assembleOnnxRelease :app:compileExecutorchReleaseKotlin :app:fetchLint
+build publish :app:assembleOnnxRelease :app:compileExecutorchReleaseKotlin fetchLint
 # An app of its own, which knows the SDK only as it is published.
 project=android_demo/example build assembleRelease
 build "$@" --continue :sdk:core:test :app:testOnnxReleaseUnitTest :checks:test

@@ -72,12 +72,14 @@ val robolectricFramework = configurations.create("robolectricFramework")
 dependencies {
     "executorchImplementation"(project(":sdk:executorch"))
     "onnxImplementation"(project(":sdk:onnx"))
+    implementation(project(":sdk:camerax"))
 
     implementation(platform(libs.compose.bom))
     implementation(libs.activity.compose)
     implementation(libs.camera.camera2)
     implementation(libs.camera.lifecycle)
     implementation(libs.camera.view)
+    implementation(libs.compose.icons)
     implementation(libs.compose.material3)
     implementation(libs.coroutines.android)
     implementation(libs.lifecycle.runtime.compose)
@@ -100,6 +102,13 @@ dependencies {
 
 tasks.withType<Test>().configureEach {
     inputs.files(desktopRuntimes, robolectricFramework)
+    val samples = rootDir.resolve("build/samples")
+    val screenshots = layout.buildDirectory.dir("screenshots").get().asFile
+    inputs.dir(samples)
+    outputs.dir(screenshots)
+    systemProperty("edgecase.samples", samples)
+    systemProperty("edgecase.screenshots", screenshots)
+    systemProperty("roborazzi.test.record", true)
     systemProperty("robolectric.offline", true)
     systemProperty("robolectric.graphicsMode", "NATIVE")
     systemProperty("robolectric.conscryptMode", "OFF")
@@ -110,9 +119,4 @@ tasks.withType<Test>().configureEach {
         classpath = desktopRuntimes + classpath
         systemProperty("robolectric.dependency.dir", robolectricFramework.singleFile.parent)
     }
-}
-
-tasks.register("fetchLint") {
-    description = "Downloads Android lint, so that it can run with --offline."
-    doLast { lintTool.resolve() }
 }

@@ -1,5 +1,5 @@
 # Source this in the repository's root. It installs what a build needs where there is no Android SDK,
-# and defines `desktop_gradle` and `embed_fixtures`.
+# and defines `desktop_gradle` and `prepare_app`.
 
 fail() {
     echo "android_demo: $*" >&2
@@ -49,9 +49,12 @@ desktop_gradle() {
         -PexecutorchStandIn -Passets="$assets" "$@"
 }
 
-embed_fixtures() {
-    for engine in executorch onnx; do
-        "$EDGE_CASE_PYTHON" -m edge_case embed "$EDGE_CASE_FIXTURES/bundle" \
-            --engine $engine --android "$assets/$engine"
-    done
+# The app gets a built-in model, since the tests' own is too coarse to find things on a desk. Its
+# tests show the samples to the camera.
+prepare_app() {
+    local out=android_demo/build
+    rm -rf $out/bundle $out/samples "$assets"
+    "$EDGE_CASE_PYTHON" -m edge_case export small --to onnx --out $out/bundle
+    "$EDGE_CASE_PYTHON" -m edge_case embed $out/bundle --engine onnx --android "$assets/onnx"
+    "$EDGE_CASE_PYTHON" -m edge_case samples $out/samples
 }

@@ -34,9 +34,6 @@ tasks.test {
     val written = layout.buildDirectory.dir("written")
     outputs.dir(written)
     systemProperty("edgecase.written", written.get().asFile)
-    val stored = file("../../../tests/stored")
-    inputs.dir(stored)
-    systemProperty("edgecase.stored", stored)
     systemProperty("edgecase.executorch", libs.versions.executorch.get())
     doFirst { written.get().asFile.deleteRecursively() }
 }

@@ -2,18 +2,25 @@
 <manifest xmlns:android="http://schemas.android.com/apk/res/android">
 
     <uses-permission android:name="android.permission.CAMERA" />
+    <uses-permission android:name="android.permission.VIBRATE" />
 
     <uses-feature android:name="android.hardware.camera" android:required="false" />
+
+    <queries>
+        <intent>
+            <action android:name="android.intent.action.TTS_SERVICE" />
+        </intent>
+    </queries>
 
     <application
         android:name=".DemoApplication"
         android:allowBackup="false"
         android:dataExtractionRules="@xml/no_backup"
         android:fullBackupContent="false"
-        android:icon="@android:drawable/ic_menu_camera"
+        android:icon="@mipmap/launcher"
         android:label="@string/app_name"
         android:supportsRtl="true"
-        android:theme="@android:style/Theme.DeviceDefault.NoActionBar">
+        android:theme="@style/Window">
 
         <activity
             android:name=".MainActivity"
@@ -25,16 +32,14 @@
             </intent-filter>
         </activity>
 
-        <activity android:name=".ObjectsActivity" android:label="@string/objects" />
-
         <!-- A process of its own, so that the peak memory is the benchmark's alone. -->
         <activity
-            android:name=".BenchmarkActivity"
+            android:name=".benchmark.BenchmarkActivity"
             android:label="@string/benchmark"
             android:process=":benchmark" />
 
         <activity
-            android:name=".ForegroundActivity"
+            android:name=".benchmark.ForegroundActivity"
             android:label="@string/benchmark"
             android:showWhenLocked="true"
             android:turnScreenOn="true" />

@@ -10,6 +10,8 @@ import edgecase.InvalidInput
 import edgecase.ModelBundle.Companion.DEFAULT_THREADS
 import edgecase.Precision
 import edgecase.benchmark.Benchmark
+import edgecase.demo.benchmark.ForegroundActivity
+import edgecase.demo.benchmark.runOnPhone
 import java.io.File
 
 private const val LAUNCH_MS = 15_000L

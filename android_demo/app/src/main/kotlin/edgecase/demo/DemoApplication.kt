@@ -3,16 +3,18 @@ package edgecase.demo
 import android.app.Application
 import android.content.Context
 import android.system.Os
-import androidx.camera.lifecycle.ProcessCameraProvider
-import androidx.camera.lifecycle.awaitInstance
+import edgecase.android.AssetBundle
+import edgecase.demo.benchmark.Benchmarker
+import edgecase.demo.camera.BackCamera
+import edgecase.demo.camera.Camera
 
-/** Holds what outlives a screen. Each part is lazy, so a benchmark's process loads no library. */
 class DemoApplication : Application() {
-    val teacher by lazy { Teacher(this) }
+    /** One for the benchmark's process, whatever becomes of its screen. */
     val benchmarker by lazy { Benchmarker(this) }
 
-    /** Tests that supply their own frames replace it. */
-    var cameraProvider = suspend { ProcessCameraProvider.awaitInstance(this) }
+    // Tests replace these two.
+    var camera: Camera = BackCamera
+    var loadBundle = { AssetBundle(this).load(ENGINE) }
 
     override fun attachBaseContext(base: Context) {
         super.attachBaseContext(base)

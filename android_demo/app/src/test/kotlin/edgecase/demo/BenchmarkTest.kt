@@ -5,11 +5,15 @@ import android.content.Context
 import android.content.Intent
 import android.os.Bundle
 import android.os.PowerManager
+import edgecase.demo.benchmark.BenchmarkActivity
+import edgecase.demo.benchmark.ForegroundActivity
 import kotlin.test.Test
 import kotlin.test.assertContains
 import kotlin.test.assertEquals
 import kotlin.test.assertTrue
+import kotlinx.coroutines.launch
 import org.json.JSONObject
+import org.junit.Rule
 import org.junit.runner.RunWith
 import org.robolectric.RobolectricTestRunner
 import org.robolectric.RuntimeEnvironment
@@ -18,6 +22,9 @@ import org.robolectric.Shadows.shadowOf
 @RunWith(RobolectricTestRunner::class)
 class BenchmarkTest {
     private val app = RuntimeEnvironment.getApplication()
+
+    @get:Rule
+    val user = User()
 
     /** Takes the place of `am instrument`. */
     private inner class Driven(
@@ -47,7 +54,7 @@ class BenchmarkTest {
                 ForegroundActivity::class.java.name,
                 shadowOf(app).nextStartedActivity.component?.className
             )
-            return if (mayLaunch) launch<ForegroundActivity>() else null
+            return if (mayLaunch) ForegroundActivity() else null
         }
 
         override fun sendStatus(code: Int, status: Bundle) {
@@ -91,11 +98,12 @@ class BenchmarkTest {
 
     @Test
     fun `the screen measures the app's bundle and shares the JSON`() {
-        val screen = launch<BenchmarkActivity>()
-        screen.click(R.id.run)
-        screen.click(R.id.share)
-        assertContains(screen.text(R.id.status), "The outputs match")
-        val chooser = shadowOf(screen).nextStartedActivity
+        user.start<BenchmarkActivity>()
+        user.press("Run")
+        user.awaitText("The outputs match")
+        user.screenshots("benchmark")
+        user.press("Share JSON")
+        val chooser = shadowOf(app).nextStartedActivity
         val shared = chooser.getParcelableExtra(Intent.EXTRA_INTENT, Intent::class.java)
         val run = onlyRun(shared?.getStringExtra(Intent.EXTRA_TEXT))
         assertEquals("onnx", run.getString("engine"))

@@ -27,7 +27,6 @@ import edgecase.reduced
 import edgecase.reducedFrame
 import java.io.File
 import java.io.IOException
-import java.nio.ByteBuffer
 import java.util.ServiceLoader
 import kotlin.test.Test
 import kotlin.test.assertEquals
@@ -36,8 +35,6 @@ import kotlin.test.assertFalse
 import kotlin.test.assertTrue
 import kotlinx.coroutines.runBlocking
 import org.junit.runner.RunWith
-import org.mockito.MockMakers
-import org.mockito.Mockito
 import org.robolectric.RobolectricTestRunner
 import org.robolectric.RuntimeEnvironment
 import org.robolectric.shadows.ShadowContentResolver
@@ -190,7 +187,8 @@ class InputTest {
     /** 2 x 2, with padded rows, and white at the top left. */
     private fun frame(format: Int): Image {
         val luma = byteArrayOf(-1, 0, 99, 99, 0, 0)
-        val planes = listOf(luma, byteArrayOf(-128), byteArrayOf(-128)).map(::plane).toTypedArray()
+        val planes = listOf(luma, byteArrayOf(-128), byteArrayOf(-128))
+            .map { plane(it, rowStride = 4, pixelStride = 1) }.toTypedArray()
         var open = true
         return standIn { call ->
             check(open)
@@ -209,16 +207,4 @@ class InputTest {
             }
         }
     }
-
-    private fun plane(bytes: ByteArray): Image.Plane = standIn { call ->
-        mapOf("getRowStride" to 4, "getPixelStride" to 1)[call] ?: ByteBuffer.wrap(bytes)
-    }
-
-    /** For a class whose constructor Android hides. [answer] gets the method's name. */
-    private inline fun <reified T> standIn(noinline answer: (String) -> Any?): T = Mockito.mock(
-        T::class.java,
-        Mockito.withSettings().mockMaker(MockMakers.SUBCLASS).defaultAnswer {
-            answer(it.method.name)
-        }
-    )
 }

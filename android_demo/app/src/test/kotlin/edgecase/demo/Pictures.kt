@@ -1,6 +1,7 @@
 package edgecase.demo
 
 import android.graphics.Bitmap
+import android.graphics.BitmapFactory
 import android.net.Uri
 import edgecase.Orientation
 import edgecase.android.asPhoto
@@ -14,6 +15,7 @@ import org.robolectric.RuntimeEnvironment
 /** The fixtures' photos, at size, as Android's own types. */
 object Pictures {
     val folder = File(System.getenv("EDGE_CASE_FIXTURES"))
+    private val samples = System.getProperty("edgecase.samples")
     private val expected = JSONObject(folder.resolve("expected.json").readText())
 
     val context get() = entries("context").groupBy({ it.getString("label") }, ::bitmap)
@@ -31,6 +33,11 @@ object Pictures {
             val turn = Orientation.fromExif(it.getInt("orientation"))
             ppm(it.getString("file")).asPhoto(turn).reducedFrame().toBitmap() to it
         }
+
+    /** What `edge-case samples` wrote at [path]. */
+    fun sample(path: String): Bitmap = BitmapFactory.decodeFile("$samples/$path.png")
+
+    fun samplesOf(label: String) = (1..5).map { sample("teach/$label/$it") }
 
     fun saved(data: ByteArray): Uri {
         val file = File.createTempFile("photo", null, RuntimeEnvironment.getApplication().cacheDir)

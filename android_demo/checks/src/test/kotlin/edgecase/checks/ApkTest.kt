@@ -40,7 +40,8 @@ class ApkTest {
     @Test
     fun `they have no network and no telemetry`() {
         fun Apk.permissions() = declared("uses-permission").filter { it.startsWith("android.") }
-        assertEquals(listOf("android.permission.CAMERA"), app.permissions())
+        val asked = listOf("android.permission.CAMERA", "android.permission.VIBRATE")
+        assertEquals(asked, app.permissions().sorted())
         assertEquals(emptyList(), example.permissions())
         assertEquals(setOf("androidx.startup.InitializationProvider"), app.declared("provider"))
         assertEquals(emptySet(), example.declared("provider"))
@@ -63,6 +64,18 @@ class ApkTest {
                 assertEquals(emptyList(), members - kept[name].orEmpty(), "$name in ${apk.file}")
             }
         }
+    }
+
+    @Test
+    fun `the app keeps every class that CameraX's and Compose's native code names`() {
+        // As in `FindClass`, or in the symbol of a native method.
+        val className = Regex("androidx[/_]([a-z]+[/_])+[A-Z][A-Za-z0-9]*")
+        val named = app.libraries.flatMap { library ->
+            className.findAll(library.data.toString(Charsets.ISO_8859_1))
+                .map { it.value.replace('_', '/') }
+        }.toSet()
+        assertTrue("androidx/camera/core/ImageProcessingUtil" in named)
+        assertEquals(emptySet(), named - app.classes.keys)
     }
 
     @Test
