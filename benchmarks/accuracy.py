@@ -10,9 +10,7 @@ from benchmarks.files import RESULTS, bundle_of, save
 from benchmarks.scores import SPLITS
 from edge_case.evaluation import Evaluation, Protocol, evaluate
 
-MAIN = Protocol(way=10, shot=5, queries=2, strangers=2, episodes=60, mixed_episodes=15)
-LONG = MAIN.changed(episodes=200, mixed_episodes=60)
-"""For two passes over all photos, which the rivals and int8 are compared with."""
+MAIN = Protocol(way=10, shot=5, queries=2, strangers=2, episodes=200, mixed_episodes=15)
 OTHER_SIZES = ((10, 1), (2, 5), (1, 5))
 
 
@@ -27,20 +25,25 @@ def evaluation(model: str, split: str, way: int = 10, shot: int = 5) -> Evaluati
 
 
 def main(
-    model: str, data: Path, other_episodes: int = 8, two_passes: bool = False, int8: bool = False
+    model: str,
+    data: Path,
+    episodes: int = MAIN.episodes,
+    other_episodes: int = 8,
+    two_passes: bool = False,
+    int8: bool = False,
 ) -> None:
     """Run `MAIN` with the defaults, then `other_episodes` for each domain at each other size.
 
-    `two_passes` runs `LONG` alone, as the model MODEL-2-passes. `int8` does that on the bundle of
+    `two_passes` runs `MAIN` alone, as the model MODEL-2-passes. `int8` does that on the bundle of
     `benchmarks.precisions`, as MODEL-int8.
     """
     bundle = edge_case.load(bundle_of(model), "onnx", 1, "int8" if int8 else "fp32")
+    name, passes, protocols = model, None, [MAIN.changed(episodes=episodes)]
     if two_passes or int8:
-        name, passes, protocols = f"{model}-{'int8' if int8 else '2-passes'}", 2, [LONG]
+        name, passes = f"{model}-{'int8' if int8 else '2-passes'}", 2
     else:
         small = Protocol(queries=3, strangers=5, episodes=other_episodes, mixed_episodes=1)
-        others = [small.changed(way=way, shot=shot) for way, shot in OTHER_SIZES]
-        name, passes, protocols = model, None, [MAIN, *others]
+        protocols += [small.changed(way=way, shot=shot) for way, shot in OTHER_SIZES]
     for protocol, split in product(protocols, SPLITS):
         path = result_path(name, split, protocol.way, protocol.shot)
         if not _is_current(path, bundle, protocol):

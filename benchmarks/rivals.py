@@ -54,7 +54,7 @@ def built_in(model: str) -> Scores:
 
 
 @app.command()
-def frozen(data: Path, episodes: int = accuracy.LONG.episodes) -> None:
+def frozen(data: Path, episodes: int = accuracy.MAIN.episodes) -> None:
     """Each embedder with each head. `episodes` is for each domain."""
     for backbone, name in EMBEDDERS.items():
         embed: Callable[..., Floats] = cache(learners.embedder(name, threads=1))
@@ -82,7 +82,7 @@ def _score(
         return fmean(predict(photo) == label for label, photo in trial.queries)
 
     if not path.exists():
-        save(path, Scores.measure(share, data, accuracy.LONG.changed(episodes=episodes), splits))
+        save(path, Scores.measure(share, data, accuracy.MAIN.changed(episodes=episodes), splits))
 
 
 def _path(backbone: str, method: str) -> Path:

@@ -99,6 +99,17 @@ def test_likeness_mixes_the_nearest_view_and_the_centre_of_each_class():
         assert likeness == pytest.approx(share * nearest + (1 - share) * central, abs=1e-5)
 
 
+def test_crop_is_farther_the_more_it_resembles_another_class_up_to_a_bound():
+    fitted = matcher.Matcher.fit(examples_of(np.eye(4), [0, 0, 1, 2]))
+
+    def distance(own, rival):
+        return fitted.distance(np.array([own, rival, 0], np.float32), 0)
+
+    assert distance(0.7, 0) == distance(0.7, 0.1) < distance(0.7, 0.3) < distance(0.7, 0.5)
+    assert distance(0.7, 0.65) == distance(0.7, 0.7) < 1
+    assert distance(1, 0.5) == 0
+
+
 def test_overlap():
     box = Box(0, 0, 0.5, 0.5)
     others = (box, Box(0.25, 0, 0.75, 0.5), Box(0.5, 0, 1, 1), Box(0.6, 0.6, 1, 1))

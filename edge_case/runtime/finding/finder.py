@@ -25,7 +25,7 @@ _PEAK_CELLS = 3
 """A heat's peak is the mean of this many of its hottest cells."""
 _FIRST_PEAK = 0.3
 # Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
-_FURTHER_PEAK, _LESS_FOR_ONE_VIEW = 0.55, 0.23
+_FURTHER_PEAK, _LESS_FOR_ONE_VIEW = 0.64, 0.32
 _EDGE = 0.4
 """A box's edge is at this share of the hottest heat."""
 _COVERED = 0.4
@@ -120,8 +120,8 @@ class Finder:
     def _distance(self, embedding: Floats, likenesses: Floats, index: int) -> float:
         """An ignored thing is as far away as can be, so that a tracker lets go of it too."""
         if self._ignored and self._ignored.refuses(embedding, index):
-            return self._matcher.distance(-1, index)
-        return self._matcher.distance(float(likenesses[index]), index)
+            likenesses = np.full_like(likenesses, -1)
+        return self._matcher.distance(likenesses, index)
 
 
 def _peaks(heats: Floats) -> Floats:

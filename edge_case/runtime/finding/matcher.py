@@ -8,18 +8,20 @@ from numpy.typing import NDArray
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.heads.examples import Examples, members, spaced
 from edge_case.runtime.heads.vectors import group_means, unit
-from edge_case.runtime.heads.views import gaps
 
-_NEAREST_SHARE = 0.75
+_NEAREST_SHARE = 0.5
 """Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre."""
 
-_OFFSET = 0.13
-_OF_STEP = 0.45
-_OF_NEAREST_GAP = 0.25
-_WIDEST_RADIUS = 0.53
+_OFFSET = 0.09
+_OF_STEP = 0.38
+_LONGEST_STEP = 0.7
 _STEP_VIEWS = 5
 """Steps are taken among this few views, or a video's would be shorter than those to a new photo."""
-_LONE_GAP = 0.7
+
+_OF_RIVAL = 0.39
+_LEAST_RIVAL, _MOST_RIVAL = 0.15, 0.6
+"""The upper bound keeps two taught twins from hiding each other."""
+_ABSENT_RIVAL = 0.35
 
 
 class Matcher(NamedTuple):
@@ -32,21 +34,20 @@ class Matcher(NamedTuple):
     directions: Floats
     """(K, D): each class's centre at length 1."""
     radii: Floats
-    """(K): how far below 1 a likeness may be."""
+    """(K): how far below 1 a likeness may be, before the rival has its say."""
     counts: NDArray[np.intp]
     """(K): each class's views."""
 
     @classmethod
     def fit(cls, views: Examples) -> Self:
-        """An object whose views are close together, or that has a look-alike, is held tighter."""
+        """An object whose views are close together is held tighter."""
         units = unit(views.embeddings[np.argsort(views.classes, kind="stable")])
         classes, counts = np.sort(views.classes), views.counts
         centres = group_means(units, classes)
-        nearest = gaps(centres.astype(np.float64)).min(1) if len(centres) > 1 else _LONE_GAP
         steps = np.array(
             [_step(units[spaced(own, _STEP_VIEWS)]) for own in members(classes.tolist())]
         )
-        radii = np.minimum(_OFFSET + _OF_STEP * steps + _OF_NEAREST_GAP * nearest, _WIDEST_RADIUS)
+        radii = _OFFSET + _OF_STEP * np.minimum(steps, _LONGEST_STEP)
         return cls(units, counts.cumsum() - counts, unit(centres), radii.astype(np.float32), counts)
 
     def likenesses(self, embedding: Floats) -> Floats:
@@ -57,9 +58,15 @@ class Matcher(NamedTuple):
         mixed: Floats = central + np.float32(_NEAREST_SHARE) * (nearest - central)
         return mixed
 
-    def distance(self, likeness: float, index: int) -> float:
-        """In units of the class's radius."""
-        return max(0.0, (1 - likeness) / float(self.radii[index]))
+    def distance(self, likenesses: Floats, index: int) -> float:
+        """In units of the class's radius, which shrinks as the crop resembles any other class.
+
+        What a crop shares with a rival is common to things of its kind, and proves less.
+        """
+        others = np.delete(likenesses, index)
+        rival = min(others.max(initial=_LEAST_RIVAL), _MOST_RIVAL) if len(others) else _ABSENT_RIVAL
+        radius = self.radii[index] + _OF_RIVAL * (1 - rival)
+        return max(0.0, float((1 - likenesses[index]) / radius))
 
 
 def _step(units: Floats) -> float:
