@@ -70,17 +70,9 @@ jobs:
       - name: Export the default model
         if: matrix.model == 'base'
         run: edge-case export --out "$EDGE_CASE_BUNDLE" --to coreml
-      - name: Export an EfficientNet-B0, whose new CaSE blocks cost what trained ones do
+      - name: Export an EfficientNet-B0, whose SiLU is the hard case for the Neural Engine
         if: matrix.model == 'efficientnet'
-        shell: python
-        run: |
-          import os
-          from edge_case.export import ExportRecipe, export
-          from edge_case.model import Model, ModelConfig, backbones
-
-          config = ModelConfig(backbone="efficientnet_b0.ra_in1k")
-          model = Model(config, backbones.pretrained(config.backbone))
-          export(model, os.environ["EDGE_CASE_BUNDLE"], ExportRecipe(to=("coreml",)))
+        run: edge-case export checkpoints/base-b0.safetensors --out "$EDGE_CASE_BUNDLE" --to coreml
       - name: Check that parity was on Core ML itself
         run: |
           jq --exit-status 'all(.formats[]; .parity.checked_with == "runtime")' \
