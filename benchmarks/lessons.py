@@ -28,7 +28,7 @@ Outcomes: TypeAlias = Iterator[tuple[str, float]]
 """A figure's name, and one trial's result."""
 Teaching: TypeAlias = Mapping[str, Sequence[Photo]]
 
-_CLIP_EPISODES, _IGNORE_EPISODES = 2, 4
+_ADVICE_EPISODES, _CLIP_EPISODES, _IGNORE_EPISODES = 3, 2, 8
 
 
 class Results(Record):
@@ -155,7 +155,8 @@ def measure(bundle: edge_case.Bundle, folder: Path, data: Path, split: str) -> R
         def new() -> Library:
             return Library(tempfile.mkdtemp(dir=scratch), bundle)
 
-        parts = [advice(new, bundle.graphs.image_size, folder, split, rng)]
+        size = bundle.graphs.image_size
+        parts = [advice(new, size, folder, split, rng) for _ in range(_ADVICE_EPISODES)]
         parts += [ignoring(new(), folder, split, rng) for _ in range(_IGNORE_EPISODES)]
         for _ in range(_CLIP_EPISODES):
             cloth, drawn = things.woven(rng), shuffled(things.cutouts(folder, split), rng)[:10]

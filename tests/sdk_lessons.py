@@ -58,17 +58,20 @@ CASES = {
     "merging": Case((Advice(Code.TOO_SMALL, (0,)),), merging=(0.9, 0.2, 0.2, 0.2)),
     "filling its frame": Case((), merging=(0.9, 0.2, 0.2, 0.2), side=0.9),
     "four things": Case((Advice(Code.NO_COMMON_OBJECT),), things=(0, 3, 4, 5)),
-    "a stranger, and little in common": Case(
-        (Advice(Code.NO_COMMON_OBJECT), Advice(Code.UNLIKE_OTHERS, (2,))),
-        things=(0, 0, 3, 0),
-        merging=(0.9, 0.9, 0.9, 0.9),
+    "two strangers": Case((Advice(Code.UNLIKE_OTHERS, (2, 3)),), things=(0, 0, 3, 4)),
+    "two strangers on one table": Case(
+        (Advice(Code.NO_COMMON_OBJECT), Advice(Code.UNLIKE_OTHERS, (2, 3))),
+        things=(0, 0, 3, 4),
+        merging=(0.6, 0.6, 0.6, 0.6),
     ),
     "a stranger": Case((Advice(Code.UNLIKE_OTHERS, (2,)),), things=(0, 0, 3, 0)),
     "a stranger twice": Case(
         (Advice(Code.UNLIKE_OTHERS, (2, 3)),), things=(0, 0, 3, 3), views=(0, 1, 2, 2)
     ),
     "taught": Case((Advice(Code.ALREADY_TAUGHT, label="c"),), things=(2, 2, 2, 2)),
-    "a wrong box": Case((Advice(Code.CONFUSABLE, label="b"),), crops=(0, 0, 1, 0), likeness=0.58),
+    "a wrong box": Case((Advice(Code.CONFUSABLE, label="b"),), crops=(0, 0, 1, 0), likeness=0.45),
+    "a little alike": Case((), likeness=0.6),
+    "more alike than the others": Case((Advice(Code.CONFUSABLE, label="b"),), likeness=0.65),
     "alike": Case((Advice(Code.CONFUSABLE, label="b"),), likeness=0.86),
     "alike, without finding": Case((), likeness=0.86, finds=False),
     "taught, without finding": Case(

@@ -104,7 +104,7 @@ def test_gammas_are_checked_once_enough_has_changed(large, bundle, calls, monkey
 
 
 def test_gammas_may_differ_more_where_a_sample_leaves_classes_out():
-    assert list(map(update.tolerance, (1, 12, 24))) == pytest.approx([0.0125, 0.0125, 0.025])
+    assert list(map(update.tolerance, (1, 12, 24))) == pytest.approx([0.25, 0.25, 0.45])
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -21,13 +21,12 @@ from edge_case.runtime.progress import Progress
 
 CHECK_AFTER = 0.15
 """The gammas are checked against a new sample's once this share of the context has changed."""
-TOLERANCE = 0.0125
-"""They fit if they differ from the new ones by at most this on average, and some `_CHANCE`.
+TOLERANCE = 0.25
+"""They fit if they differ from the new ones by at most this share of those ones' distance from 1.
 
-A gamma is a factor, so this is the share by which activations change, whatever the model. On the
-validation split, smaller differences change 1 or 2 answers in 100, and larger ones about 8.
+On the validation split, that changes about 2 answers in 100.
 """
-_CHANCE = 0.025
+_CHANCE = 0.4
 """Samples of other classes of one context differ by this much more, and neither fits better."""
 
 
@@ -108,7 +107,8 @@ def _still_fit(
     sample = [(index, load_pixels(photo, graphs.image_size)) for index, photo in chosen]
     for done, fresh in enumerate(running_gammas(graphs, sample, strength), start=1):  # noqa: B007
         progress("Checking", done, len(sample))
-    return bool(np.abs(fresh - gammas).mean() <= tolerance(len(context.labels)))
+    allowed = tolerance(len(context.labels)) * np.abs(fresh - 1).mean()
+    return bool(np.abs(fresh - gammas).mean() <= allowed)
 
 
 def _extended(

@@ -34,16 +34,20 @@ _FILLS = 0.5
 """A box with more of its frame than this has too few surroundings to tell."""
 
 # For a photo's cosine to the nearest other view of its object: their median, and a share of that.
-_IN_COMMON = 0.39
-_UNLIKE = 0.64
+_IN_COMMON = 0.29
+_UNLIKE = 0.52
+_OF_MERGING = 0.75
+"""Where the boxes are much like their surroundings, the photos may share only a table."""
 _USUAL_VIEWS = 20
 _WHOLE_SHARE = 1 / 3
 """Of that cosine, the share that is between the whole photos, since a learned box may be wrong."""
 
 # For the mean cosine between two objects' photos, against that among each one's own.
-_CONFUSABLE = 0.7
-"""The least share."""
-_SAME_OBJECT, _SAME_WHOLE_PHOTO = 0.06, 0.03
+_CONFUSABLE, _OF_USUAL = 0.55, 0.5
+"""The least share is the first, plus the second times the median share of the other objects."""
+_USUAL_SHARE = 0.3
+"""It counts as that of one more object, as there may be no others."""
+_SAME_OBJECT, _SAME_WHOLE_PHOTO = 0.08, 0.04
 """The largest shortfall. It estimates half the squared distance between the true centres."""
 _LEAST_AGREEMENT, _MOST_AGREEMENT = 0.35, 0.85
 
@@ -120,7 +124,7 @@ class _Evidence:
             merging[areas > _FILLS] = 0
             some = spaced(own.tolist(), _USUAL_VIEWS)
             usual = float(np.median(self._nearest(some, own))) if len(own) > 1 else 1
-            has_object = usual >= max(_IN_COMMON, merging.mean())
+            has_object = usual >= max(_IN_COMMON, _OF_MERGING * merging.mean())
             is_unlike = (self._nearest(new, own) < _UNLIKE * usual) & (len(own) > 2)
             is_small = ((areas < _LEAST_AREA) | (merging > _MERGES)) & has_object
             found |= dict.fromkeys(compress(rows, is_small), AdviceCode.TOO_SMALL)
@@ -142,12 +146,16 @@ class _Evidence:
         """Whole photos share their rooms, so without crops only a very close object is named."""
         centre = self._units[new].mean(0)
         between = self._centres @ centre
-        between[self._classes[new[0]]] = -1
         within = np.sqrt(self._agreements * _agreement(centre, np.array(len(new))))
-        best, has_crops = int((between / within).argmax()), self._crops is not None
+        shares = dict(enumerate((between / within).tolist()))
+        del shares[self._classes[new[0]]]
+        if not shares:
+            return
+        best, has_crops = max(shares, key=shares.__getitem__), self._crops is not None
+        share, usual = shares.pop(best), np.median([*shares.values(), _USUAL_SHARE])
         if within[best] - between[best] <= (_SAME_OBJECT if has_crops else _SAME_WHOLE_PHOTO):
             yield Advice(AdviceCode.ALREADY_TAUGHT, label=self._labels[best])
-        elif has_crops and between[best] >= _CONFUSABLE * within[best]:
+        elif has_crops and share >= _CONFUSABLE + _OF_USUAL * usual:
             yield Advice(AdviceCode.CONFUSABLE, label=self._labels[best])
 
 

@@ -43,7 +43,7 @@ final class AdaptationTests: XCTestCase {
   }
 
   func testGammasMayDifferMoreWhereASampleLeavesClassesOut() {
-    XCTAssertEqual([1, 12, 24].map(Earlier.tolerance(classes:)), [0.0125, 0.0125, 0.025])
+    XCTAssertEqual([1, 12, 24].map(Earlier.tolerance(classes:)), [0.25, 0.25, 0.45])
   }
 
   func testASequenceMayReuseOneBuffer() async throws {

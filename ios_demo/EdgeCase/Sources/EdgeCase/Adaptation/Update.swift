@@ -14,10 +14,10 @@ struct Notes {
 struct Earlier {
   /// The gammas are checked against a new sample's once this share of the context has changed.
   private static let checkAfter = 0.15
-  /// They fit if they differ from the new ones by at most this on average, and some `chance`.
-  private static let leastTolerance = 0.0125
+  /// They fit while they differ from those by at most this share of those gammas' distance from 1.
+  private static let leastTolerance = 0.25
   /// Samples of other classes of one context differ by this much more, and neither fits better.
-  private static let chance = 0.025
+  private static let chance = 0.4
 
   let context: [LabelledPhoto]
   let gammas: [Float]
@@ -71,7 +71,7 @@ struct Earlier {
     }
     let fresh = Vector(widening: try await sample.gammas(of: chosen) { _ in })
     let change = fresh.minus(Vector(widening: gammas)).map(abs).mean
-    return change <= Self.tolerance(classes: labels.count)
+    return change <= Self.tolerance(classes: labels.count) * fresh.map { abs($0 - 1) }.mean
   }
 
   /// Embeds only the photos that are new, or have a new box.

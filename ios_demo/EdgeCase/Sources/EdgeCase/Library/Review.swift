@@ -80,7 +80,7 @@ struct Evidence {
       return mark.box.area > Rule.fills ? 0 : object.unit.dot(rest.unit)
     }
     let usual = own.count > 1 ? own.spaced(Rule.usualViews).map(nearest).median : 1
-    let hasObject = usual >= max(Rule.inCommon, merging.mean)
+    let hasObject = usual >= max(Rule.inCommon, Rule.ofMerging * merging.mean)
     let each = zip(new, merging).map { row, merges -> AdviceCode? in
       if own.count > 2, nearest(row) < Rule.unlike * usual { return .unlikeOthers }
       let isSmall = marks[row].box.area < Rule.leastArea || merges > Rule.merges
@@ -98,14 +98,17 @@ struct Evidence {
   /// Whole photos share their rooms, so without crops only a very close object is named.
   private func neighbour(of new: [Int]) -> [Advice] {
     let lesson = Centre(of: new, in: examples)
-    var between: Vector = objects.map { $0.mean.dot(lesson.mean) }
-    between[examples.classes[new[0]]] = -1
+    let between: Vector = objects.map { $0.mean.dot(lesson.mean) }
     let within: Vector = objects.map { ($0.agreement * lesson.agreement).squareRoot() }
-    let (best, hasCrops) = (zip(between, within).map(/).argmax, marks != nil)
+    let shares: Vector = zip(between, within).map(/)
+    let others = labels.indices.filter { $0 != examples.classes[new[0]] }
+    guard let best = others.max(by: { shares[$0] < shares[$1] }) else { return [] }
+    let hasCrops = marks != nil
     if within[best] - between[best] <= (hasCrops ? Rule.sameObject : Rule.sameWholePhoto) {
       return [Advice(.alreadyTaught, label: labels[best])]
     }
-    let isConfusable = hasCrops && between[best] >= Rule.confusable * within[best]
+    let rest: Vector = others.filter { $0 != best }.map { shares[$0] } + [Rule.usualShare]
+    let isConfusable = hasCrops && shares[best] >= Rule.confusable + Rule.ofUsual * rest.median
     return isConfusable ? [Advice(.confusable, label: labels[best])] : []
   }
 }
@@ -148,17 +151,22 @@ private enum Rule {
   static let fills = 0.5
 
   // For a photo's cosine to the nearest other view of its object: their median, and a share of it.
-  static let inCommon = 0.39
-  static let unlike = 0.64
+  static let inCommon = 0.29
+  static let unlike = 0.52
   static let usualViews = 20
+  /// Where the boxes are much like their surroundings, the photos may share only a table.
+  static let ofMerging = 0.75
   /// Of that cosine, the share that is between the whole photos, since a learned box may be wrong.
   static let wholeShare = 1.0 / 3
 
-  // For the mean cosine between two objects' photos, against that among each one's own: the least
-  // share, and the largest shortfalls.
-  static let confusable = 0.7
-  static let sameObject = 0.06
-  static let sameWholePhoto = 0.03
+  // For the mean cosine between two objects' photos, against that among each one's own. The least
+  // share is the first, plus the second times the median share of the other objects and the third.
+  static let confusable = 0.55
+  static let ofUsual = 0.5
+  static let usualShare = 0.3
+  // The largest shortfalls.
+  static let sameObject = 0.08
+  static let sameWholePhoto = 0.04
   static let leastAgreement = 0.35
   static let mostAgreement = 0.85
 }

@@ -73,7 +73,7 @@ class UnknownTest {
 
     @Test
     fun `gammas may differ more where a sample leaves classes out`() {
-        assertEquals(listOf(0.0125, 0.0125, 0.025), listOf(1, 12, 24).map(::tolerance))
+        assertEquals(listOf(0.25, 0.25, 0.45), listOf(1, 12, 24).map(::tolerance))
     }
 
     @Test

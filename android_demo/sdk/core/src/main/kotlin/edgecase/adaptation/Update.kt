@@ -7,11 +7,11 @@ import kotlin.math.abs
 /** The gammas are checked against a new sample's once this share of the context has changed. */
 private const val CHECK_AFTER = 0.15
 
-/** They fit if they differ from the new ones by at most this on average, and some [CHANCE]. */
-private const val TOLERANCE = 0.0125
+/** They fit while they differ from those by at most this share of those gammas' distance from 1. */
+private const val TOLERANCE = 0.25
 
 /** Samples of other classes of one context differ by this much more, and neither fits better. */
-private const val CHANCE = 0.025
+private const val CHANCE = 0.4
 
 /** It grows with the share of the [classes] that a sample leaves out. */
 internal fun tolerance(classes: Int): Double =
@@ -76,7 +76,7 @@ internal class Update(
             .onEachIndexed { before, _ -> progress.report("Checking", before + 1, sample.size) }
             .last()
         val change = fresh.indices.sumOf { abs(fresh[it].toDouble() - gammas[it]) }
-        return change <= tolerance(context.labels.size) * fresh.size
+        return change <= tolerance(context.labels.size) * fresh.sumOf { abs(it - 1.0) }
     }
 
     /** Embeds only the photos that are new, or have a new box. */

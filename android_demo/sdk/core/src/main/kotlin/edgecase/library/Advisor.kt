@@ -27,18 +27,25 @@ private const val MERGES = 0.65
 private const val FILLS = 0.5
 
 // For a photo's cosine to the nearest other view of its object: their median, and a share of that.
-private const val IN_COMMON = 0.39
-private const val UNLIKE = 0.64
+private const val IN_COMMON = 0.29
+private const val UNLIKE = 0.52
 private const val USUAL_VIEWS = 20
+
+/** Where the boxes are much like their surroundings, the photos may share only a table. */
+private const val OF_MERGING = 0.75
 
 /** Of that cosine, the share that is between the whole photos, since a learned box may be wrong. */
 private const val WHOLE_SHARE = 1.0 / 3
 
-// For the mean cosine between two objects' photos, against that among each one's own: the least
-// share, and the largest shortfalls.
-private const val CONFUSABLE = 0.7
-private const val SAME_OBJECT = 0.06
-private const val SAME_WHOLE_PHOTO = 0.03
+// For the mean cosine between two objects' photos, against that among each one's own. The least
+// share is the first, plus the second times the median share of the other objects and the third.
+private const val CONFUSABLE = 0.55
+private const val OF_USUAL = 0.5
+private const val USUAL_SHARE = 0.3
+
+// The largest shortfalls.
+private const val SAME_OBJECT = 0.08
+private const val SAME_WHOLE_PHOTO = 0.04
 private const val LEAST_AGREEMENT = 0.35
 private const val MOST_AGREEMENT = 0.85
 
@@ -106,7 +113,7 @@ internal class Advisor(
         val usual = if (own.size > 1) median(own.spaced(USUAL_VIEWS).map(::nearest)) else 1.0
         val hasNoObject =
             knowledge != null &&
-                usual < maxOf(IN_COMMON, new.map { knowledge.merging(it) }.average())
+                usual < maxOf(IN_COMMON, OF_MERGING * new.map { knowledge.merging(it) }.average())
         fun fault(row: Int): AdviceCode? = when {
             knowledge == null -> null
             own.size > 2 && nearest(row) < UNLIKE * usual -> AdviceCode.UNLIKE_OTHERS
@@ -135,11 +142,13 @@ internal class Advisor(
         val between = objects.means.map { it dot centre }
         val within = agreements.map { sqrt(it * agreement) }
         val others = labels.indices - classes[new.first()]
-        val best = others.maxByOrNull { between[it] / within[it] } ?: return null
+        fun share(k: Int) = between[k] / within[k]
+        val best = others.maxByOrNull(::share) ?: return null
+        val least = CONFUSABLE + OF_USUAL * median((others - best).map(::share) + USUAL_SHARE)
         val shortfall = if (knowledge != null) SAME_OBJECT else SAME_WHOLE_PHOTO
         val code = when {
             within[best] - between[best] <= shortfall -> AdviceCode.ALREADY_TAUGHT
-            knowledge != null && between[best] >= CONFUSABLE * within[best] -> AdviceCode.CONFUSABLE
+            knowledge != null && share(best) >= least -> AdviceCode.CONFUSABLE
             else -> return null
         }
         return Advice(code, label = labels[best])
