@@ -1,7 +1,9 @@
 """Photos as people have them give the same pixels as a clean copy."""
 
 import io
+import re
 import struct
+import sys
 import warnings
 
 import numpy as np
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageFile, PngImagePlugin
 
 from edge_case import EdgeCaseError, InvalidInput, LimitExceeded, MissingExtra, pictures
-from edge_case.runtime.photos import decoding
+from edge_case.runtime.photos import avif, decoding
 from edge_case.runtime.photos.photo import load_frame, load_pixels
 from tests.support import STORED_AS, png
 
@@ -189,6 +191,38 @@ def test_code_points_are_converted(tmp_path, suffix, primaries, transfer, stored
     assert np.abs(pixels - np.array([200, 60, 40])).max() <= 6
     with Image.open(path) as opened:
         np.testing.assert_array_equal(load_pixels(opened, SIZE), pixels)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L"])
+@pytest.mark.parametrize("frames", [1, 2])
+def test_avif_code_points_need_no_extra(tmp_path, monkeypatch, mode, frames):
+    first, *others = (Image.new(mode, (70, 70), level) for level in range(frames))
+    first.save(tmp_path / "a.avif", append_images=others)
+    (tmp_path / "a.avif").write_bytes(
+        re.sub(rb"(?s)nclx....", b"nclx\0\x09\0\x12", (tmp_path / "a.avif").read_bytes())
+    )
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    monkeypatch.setattr(decoding, "_formats", lambda: decoding._FORMATS)
+    with pytest.raises(InvalidInput, match=r"HDR .HLG"):
+        load_pixels(tmp_path / "a.avif", SIZE)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "00000000 00000002 0001 01 81 0002 01 82",
+        "01000001 00000002 00000001 01 8001 00000002 01 8002",
+    ],
+    ids=["short numbers", "long numbers"],
+)
+def test_code_points_of_an_avif_gain_map_are_not_the_photos(table):
+    def box(kind, *parts):
+        return struct.pack(">I4s", 8 + len(b"".join(parts)), kind) + b"".join(parts)
+
+    shelf = box(b"ipco", box(b"colr", b"nclxgain"), box(b"colr", b"nclxmain"))
+    shelf += box(b"ipma", bytes.fromhex(table))
+    meta = box(b"meta", bytes(4), box(b"pitm", bytes(5), b"\2"), box(b"iprp", shelf))
+    assert avif.color_box(struct.pack(">I4sQ", 1, b"mdat", 16) + meta) == b"main"
 
 
 def test_greys_are_the_same_in_display_p3(tmp_path):

@@ -12,6 +12,7 @@ from PIL import Image, ImageFilter, ImageSequence
 
 from edge_case import AdviceCode, InvalidInput, Library, MissingExtra, Region
 from edge_case.runtime.photos.choice import MOST_KEPT, Choice
+from edge_case.runtime.photos.video import video_frames
 from tests.sdk_lessons import kept as chosen
 from tests.support import snapshot
 
@@ -141,3 +142,29 @@ def test_one_frame_of_an_animation_is_a_photo(empty, tmp_path):
         closed.load()
         assert empty.add("thing", turned).seen == 1
     assert empty.add("thing", closed).seen == 1
+
+
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "stored"),
+    # sRGB's (200, 60, 40) in BT.709, in Display P3, and in HLG and PQ with white at 203 nits.
+    [
+        (1, 1, (200, 60, 40)),
+        (12, 13, (185, 72, 51)),
+        pytest.param(9, 18, (155, 73, 46), marks=pytest.mark.slow),
+        pytest.param(9, 16, (123, 87, 68), marks=pytest.mark.slow),
+    ],
+)
+def test_video_colours_become_srgb(tmp_path, primaries, transfer, stored):
+    with av.open(tmp_path / "a.mkv", "w") as container:
+        stream = container.add_stream("ffv1", 30, width=64, height=48, pix_fmt="yuv420p10le")
+        stream.codec_context.color_primaries, stream.codec_context.color_trc = primaries, transfer
+        stream.set_display_rotation(90)
+        for _ in range(2):
+            frame = av.VideoFrame.from_image(Image.new("RGB", (64, 48), stored))
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+
+    frames = np.stack(list(video_frames(tmp_path / "a.mkv")))
+
+    assert frames.shape == (2, 64, 48, 3)
+    assert np.abs(frames - np.array([200, 60, 40])).max() <= 10

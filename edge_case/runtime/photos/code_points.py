@@ -1,11 +1,13 @@
 """Colour spaces that a file declares by the numbers of ITU-T H.273, in place of an ICC profile."""
 
-import importlib.util
-from typing import IO, Any, NamedTuple
+import struct
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile, PngImagePlugin
+
+from edge_case.runtime.photos import avif
 
 _SRGB = ((0.640, 0.330), (0.300, 0.600), (0.150, 0.060))
 # The primaries of television are not listed: they are within a few levels of sRGB's.
@@ -27,9 +29,14 @@ class CodePoints(NamedTuple):
     primaries: int
     transfer: int
 
+    @property
+    def is_hdr(self) -> bool:
+        """Whether the curve is one for screens of high dynamic range."""
+        return self.transfer in _HDR
+
     def to_srgb(self, image: Image.Image) -> Image.Image:
         """An RGB image in this space, in sRGB. Any curve for ordinary screens counts as sRGB's."""
-        if self.transfer in _HDR:
+        if self.is_hdr:
             raise ValueError(
                 f"it is HDR ({_HDR[self.transfer]}), and would look flat; export it as SDR"
             )
@@ -50,14 +57,13 @@ class CodePoints(NamedTuple):
 
 def declared(image: Image.Image) -> CodePoints | None:
     """What an image declares. Ask before decoding it, while its file is still open."""
-    info = image.info
     if isinstance(image, ImageFile.ImageFile) and image.fp and not image.fp.closed:
         # Pillow 13 passes over the code points of both formats as it opens a file.
         if image.format == "PNG" and image.tell() == 0:
             return _of_png(image.fp)
         if image.format == "AVIF":
-            info = _heif_info(image.fp)
-    nclx = info.get("nclx_profile")
+            return _of_avif(image.fp)
+    nclx = image.info.get("nclx_profile")
     return CodePoints(nclx["color_primaries"], nclx["transfer_characteristics"]) if nclx else None
 
 
@@ -71,17 +77,10 @@ def _of_png(file: IO[bytes]) -> CodePoints | None:
     return CodePoints(*file.read(2)) if (kind, length) == (b"cICP", 4) else None
 
 
-def _heif_info(file: IO[bytes]) -> dict[Any, Any]:
-    """An AVIF is laid out as a HEIC is, so libheif can describe it, though not decode it."""
-    if importlib.util.find_spec("pillow_heif") is None:
-        return {}
-    import pillow_heif
-
+def _of_avif(file: IO[bytes]) -> CodePoints | None:
     file.seek(0)
-    try:
-        return dict(pillow_heif.open_heif(file).info)
-    except (ValueError, SyntaxError, RuntimeError, EOFError):
-        return {}
+    numbers = avif.color_box(file.read())
+    return CodePoints(*struct.unpack_from(">2H", numbers)) if numbers else None
 
 
 def _to_light(levels: NDArray[np.floating]) -> NDArray[np.floating]:

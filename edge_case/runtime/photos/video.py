@@ -3,18 +3,28 @@
 import importlib.util
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image, ImageSequence
 
 from edge_case.runtime import limits
 from edge_case.runtime.errors import InvalidInput, MissingExtra
 from edge_case.runtime.photos import decoding
+from edge_case.runtime.photos.code_points import CodePoints
 from edge_case.runtime.photos.photo import Picture
+
+if TYPE_CHECKING:
+    import av
 
 # Not MPO or TIFF, whose further pictures are depth maps, previews and pages.
 _ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")
 # Named, because some of FFmpeg's other readers follow a file's links to other files and hosts.
 _CONTAINERS = "mov,matroska,avi,mpegts"
+# It costs time by the pixel, so it also scales down, to twice the size that a library keeps.
+_TONE_MAPPING = (
+    "w=min(iw,1280):h=min(ih,1280):force_original_aspect_ratio=decrease:"
+    "out_primaries=bt709:out_transfer=iec61966-2-1:intent=relative_colorimetric"
+)
 
 
 def is_animated(picture: object) -> bool:
@@ -46,7 +56,7 @@ def animation_frames(animation: Path | Image.Image) -> Iterator[Image.Image]:
 
 
 def video_frames(path: Path) -> Iterator[Picture]:
-    """Turned and mirrored as a player shows them."""
+    """In sRGB, and turned and mirrored as a player shows them."""
     if importlib.util.find_spec("av") is None:
         raise MissingExtra.of(f"The video {path}", "video")
     import av
@@ -55,15 +65,40 @@ def video_frames(path: Path) -> Iterator[Picture]:
         with av.open(path.absolute(), options={"format_whitelist": _CONTAINERS}) as container:
             if not container.streams.video:
                 raise InvalidInput(f"{path} has no pictures in it.")
-            stream = container.streams.video[0]
+            stream, tone_mapper = container.streams.video[0], None
             for frame in container.decode(stream):
                 limits.enforce(str(path), frame.width * frame.height, "pixels", limits.PIXELS)
-                width = round(frame.width * (stream.sample_aspect_ratio or 1))
                 matrix = frame.side_data.get("DISPLAYMATRIX")
+                if _space_of(frame).is_hdr:
+                    tone_mapper = tone_mapper or _tone_mapper(frame)
+                    tone_mapper.vpush(frame)
+                    frame = tone_mapper.vpull()
+                width = round(frame.width * (stream.sample_aspect_ratio or 1))
                 image = Image.fromarray(frame.reformat(width, frame.height, "rgb24").to_ndarray())
+                image = _space_of(frame).to_srgb(image)
                 yield image if matrix is None else _displayed(image, bytes(matrix))
     except av.FFmpegError as error:
         raise InvalidInput(f"{path} cannot be read as a video: {error.strerror}.") from error
+
+
+def _space_of(frame: "av.VideoFrame") -> CodePoints:
+    return CodePoints(frame.color_primaries, frame.color_trc)
+
+
+def _tone_mapper(first: "av.VideoFrame") -> "av.filter.Graph":
+    """Turns HDR frames like `first` into sRGB. Many phones film in HDR by default."""
+    import av
+
+    graph = av.filter.Graph()
+    graph.link_nodes(
+        graph.add_buffer(
+            width=first.width, height=first.height, format=first.format, time_base=first.time_base
+        ),
+        graph.add("scale", _TONE_MAPPING),
+        graph.add("format", "rgb24"),
+        graph.add("buffersink"),
+    ).configure()
+    return graph
 
 
 def _displayed(image: Image.Image, matrix: bytes) -> Image.Image:
