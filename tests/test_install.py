@@ -84,8 +84,8 @@ def test_main_job_with_the_export_extra(wheel, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_plain_install_adapts_and_predicts_without_torch(
-    source, wheel, repository, bundle_path, tmp_path
+def test_plain_install_teaches_and_finds_without_torch(
+    source, wheel, repository, small_path, bundle_path, tmp_path
 ):
     scripts = install(wheel if source == "wheel" else f"git+{repository.as_uri()}", tmp_path)
     weights = scripts.parent.glob("lib/*/*/edge_case/model/weights/*.safetensors")
@@ -104,6 +104,17 @@ def test_plain_install_adapts_and_predicts_without_torch(
     )
     assert (json.loads(adapted.stdout)["engine"], adapted.stderr) == ("onnx", "")
     assert json.loads(predicted.stdout)[0]["label"] == "red ball"
+    for label in ("red ball", "yellow star"):
+        edge_case("library", small_path, "things", "add", label, f"s/teach/{label}")
+    [desk] = json.loads(
+        edge_case("find", small_path, "things", "s/find", "--draw", "d", "--json").stdout
+    )
+    boxes = {one["label"]: one["box"] for one in desk["found"]}
+    for label, (x, y) in {"red ball": (0.8, 0.28), "yellow star": (0.76, 0.75)}.items():
+        x0, y0, x1, y1 = boxes[label]
+        assert x0 < x < x1
+        assert y0 < y < y1
+    assert (tmp_path / desk["drawing"]).stat().st_size > 0
     edge_case("eval", bundle_path, "s/teach", "--episodes", "1", "--report", "r.html")
     assert "<svg" in (tmp_path / "r.html").read_text(encoding="utf-8")
     for extra, arguments in (
