@@ -17,6 +17,9 @@ It runs FIXTURES/bundle. Every path in `expected.json` is relative to FIXTURES.
         pixels    each an upright `file`, its `squashed` at `size`, its `reduced`, and `crops`: each
                   a `box`, its `window` (left, top, right, bottom) and its `cropped` at `size`
         boxes     each a square of `gains`, by rows, and its best `box`
+        matchers  each the embeddings of `views`, their `classes`, and `crops`: each an `embedding`
+                  and its `distances` to every class. There is a lone class, and there are rivals
+                  below, between and above their bounds
 
 A frame has a `file` (PPM, as a decoder gives it) and the EXIF `orientation` that turns it upright.
 A box is [x0, y0, x1, y1]. What is found is a list of `label`, `distance` and `box`, best first.
@@ -39,11 +42,12 @@ from PIL import Image
 import edge_case
 from edge_case import Box, Region, Tracker, pictures
 from edge_case.runtime.adaptation.context import gather
+from edge_case.runtime.finding import matcher
 from edge_case.runtime.finding.cells import best_box
 from edge_case.runtime.finding.marks import PEERS
 from edge_case.runtime.photos.frame import cropped, reduced, squashed
 from edge_case.runtime.photos.photo import box_of, with_box
-from tests.support import LABELS, STORED_AS, counted_runs, grainy
+from tests.support import LABELS, STORED_AS, counted_runs, examples_of, grainy
 
 PROFILE = "finding/default.profile"
 THINGS = list(pictures.generate(0, 0))
@@ -133,6 +137,25 @@ def box_cases():
         yield {"gains": gains.tolist(), "box": best_box(gains.astype(np.float32))}
 
 
+def matcher_cases():
+    """Each crop lies on the way from one view to another, so its rivals run from far to near."""
+    rng, rivals = np.random.default_rng(4), []
+    for counts in ((1,), (3,), (1, 2), (8, 3, 1)):
+        classes = rng.permutation(np.repeat(range(len(counts)), counts))
+        views = rng.normal(size=(3, 32))[classes] + rng.normal(0, 0.6, (len(classes), 32))
+        fitted, crops = matcher.Matcher.fit(examples_of(views, classes)), []
+        for share in np.linspace(0, 1, 12):
+            start, end = rng.choice(views, 2)
+            embedding = (start + share * (end - start) + rng.normal(0, 0.2, 32)).astype(np.float32)
+            likenesses = fitted.likenesses(embedding)
+            distances = [fitted.distance(likenesses, index) for index in range(len(counts))]
+            crops.append({"embedding": embedding.tolist(), "distances": distances})
+            rivals += sorted(likenesses)[-2:] if len(counts) > 1 else []
+        yield {"views": views.tolist(), "classes": classes.tolist(), "crops": crops}
+    sides = np.digitize(rivals, (matcher._LEAST_RIVAL, matcher._MOST_RIVAL))
+    assert set(sides) == {0, 1, 2}, "the rivals must pass both bounds"
+
+
 def write(out):
     shutil.rmtree(out / "finding", ignore_errors=True)
     (out / "finding").mkdir()
@@ -187,6 +210,7 @@ def write(out):
         "clip": [entry(frame) | answers(tracker.update, frame) for frame in clip_frames()],
         "pixels": list(pixel_cases(saved)),
         "boxes": list(box_cases()),
+        "matchers": list(matcher_cases()),
     }
     (out / "finding/expected.json").write_text(json.dumps(expected, indent=1))
     for name in ("queries", "clip"):

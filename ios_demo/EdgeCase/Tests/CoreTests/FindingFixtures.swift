@@ -47,6 +47,17 @@ struct FindingFixtures: Decodable {
     let box: [Double]
   }
 
+  struct Match: Decodable {
+    let embedding: [Float]
+    let distances: [Double]
+  }
+
+  struct Matches: Decodable {
+    let views: [[Float]]
+    let classes: [Int]
+    let crops: [Match]
+  }
+
   static let profile = "finding/default.profile"
 
   let context: [Entry]
@@ -55,6 +66,7 @@ struct FindingFixtures: Decodable {
   let clip: [Entry]
   let pixels: [Resized]
   let boxes: [Gains]
+  let matchers: [Matches]
 
   var classes: [String: [Photo]] {
     Dictionary(grouping: context) { $0.label ?? "" }.mapValues { $0.map(\.photo) }

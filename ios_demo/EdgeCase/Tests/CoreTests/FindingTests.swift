@@ -30,6 +30,21 @@ final class FindingTests: XCTestCase {
     XCTAssertEqual(cases.map { Cells.bestBox($0.gains).corners }, cases.map(\.box))
   }
 
+  func testACropsDistancesArePythonsWithAnyRivalOrNone() throws {
+    let cases = try FindingFixtures().matchers
+    XCTAssertFalse(cases.isEmpty)
+    for one in cases {
+      let views = Examples(
+        embeddings: Array(one.views.joined()), classes: one.classes, length: one.views[0].count)
+      let matcher = Matcher(views: views)
+      for crop in one.crops {
+        let likenesses = matcher.likenesses(crop.embedding)
+        let distances = likenesses.indices.map { matcher.distance(likenesses, to: $0) }
+        assertClose(distances, crop.distances, within: 1e-4)
+      }
+    }
+  }
+
   func testTeachingLearnsPythonsBoxesAndFindsWhatPythonFinds() async throws {
     let (fixtures, bundle) = (try FindingFixtures(), try await Fixtures.bundle())
     let steps = Recorder<AdaptationProgress>()

@@ -21,8 +21,8 @@ actor Finder {
   private static let peakCells = 3
   private static let firstPeak = 0.3
   // Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
-  private static let furtherPeak = 0.55
-  private static let lessForOneView = 0.23
+  private static let furtherPeak = 0.64
+  private static let lessForOneView = 0.32
   /// A box's edge is at this share of the hottest heat.
   private static let edge = 0.4
   private static let covered = 0.4
@@ -64,14 +64,14 @@ actor Finder {
   /// How far what now lies in a thing's box is from that thing. It takes one forward.
   nonisolated func distance(of found: Found, in frame: Frame) async throws -> Double {
     guard let index = labels.firstIndex(of: found.label) else { return .infinity }
-    let (matcher, embedding) = (try await matcher(), try await embed(found.box, in: frame))
+    let (matcher, embedding) = (await matcher(), try await embed(found.box, in: frame))
     return distance(embedding, matcher.likenesses(embedding), to: index, by: matcher)
   }
 
   private nonisolated func looks(at frame: Frame) async throws -> [Found] {
     let square = frame.squashed(side: side)
     if square.isBlank { return [] }
-    let (cells, matcher) = (try await Cells(of: square, bundle: bundle), try await matcher())
+    let (cells, matcher) = (try await Cells(of: square, bundle: bundle), await matcher())
     let heats = knowledge.detector.heats(cells)
     var free = Vector(repeating: 1, count: cells.units.count)
     var needed = Vector(repeating: Self.firstPeak, count: heats.count)
@@ -112,12 +112,11 @@ actor Finder {
     _ embedding: [Float], _ likenesses: Vector, to index: Int, by matcher: Matcher
   ) -> Double {
     let isIgnored = knowledge.crops.refuse(Vector(widening: embedding), as: index, ignored: ignored)
-    return matcher.distance(likeness: isIgnored ? -1 : likenesses[index], to: index)
+    return matcher.distance(isIgnored ? likenesses.map { _ in -1 } : likenesses, to: index)
   }
 
-  private func matcher() throws -> Matcher {
-    let matcher =
-      try fitted ?? Matcher(views: Views.merged(knowledge.crops, views: knowledge.views))
+  private func matcher() -> Matcher {
+    let matcher = fitted ?? Matcher(views: Views.merged(knowledge.crops, views: knowledge.views))
     fitted = matcher
     return matcher
   }

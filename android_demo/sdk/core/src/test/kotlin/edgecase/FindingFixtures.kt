@@ -43,13 +43,20 @@ internal object FindingFixtures {
     class Gains(val gains: List<List<Double>>, val box: List<Double>)
 
     @Serializable
+    class Match(val embedding: FloatArray, val distances: List<Double>)
+
+    @Serializable
+    class Matches(val views: List<FloatArray>, val classes: IntArray, val crops: List<Match>)
+
+    @Serializable
     class Expected(
         val context: List<Shot>,
         val queries: List<Shot>,
         val regions: List<Shot>,
         val clip: List<Shot>,
         val pixels: List<Reduction>,
-        val boxes: List<Gains>
+        val boxes: List<Gains>,
+        val matchers: List<Matches>
     )
 
     const val PROFILE = "finding/default.profile"

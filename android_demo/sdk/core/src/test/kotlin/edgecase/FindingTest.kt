@@ -5,6 +5,7 @@ import edgecase.FindingFixtures.assertFound
 import edgecase.FindingFixtures.context
 import edgecase.FindingFixtures.expected
 import edgecase.executorch.ExecuTorch
+import edgecase.heads.Examples
 import edgecase.onnx.Onnx
 import java.io.File
 import java.nio.ByteBuffer
@@ -57,6 +58,19 @@ class FindingTest {
     fun `the best box is Python's, ties included`() {
         for (case in expected.boxes) {
             assertEquals(case.box, bestBox(case.gains.size) { x, y -> case.gains[y][x] }.edges)
+        }
+    }
+
+    @Test
+    fun `a crop's distances are Python's, with any rival or none`() {
+        for (case in expected.matchers) {
+            val matcher = Matcher(Examples(case.views, case.classes))
+            for (crop in case.crops) {
+                val likenesses = matcher.likenesses(crop.embedding)
+                for ((k, python) in crop.distances.withIndex()) {
+                    assertEquals(python, matcher.distance(likenesses, k), 1e-4)
+                }
+            }
         }
     }
 

@@ -11,8 +11,8 @@ private const val PEAK_CELLS = 3
 private const val FIRST_PEAK = 0.3
 
 // Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
-private const val FURTHER_PEAK = 0.55
-private const val LESS_FOR_ONE_VIEW = 0.23
+private const val FURTHER_PEAK = 0.64
+private const val LESS_FOR_ONE_VIEW = 0.32
 
 /** A box's edge is at this share of the hottest heat. */
 private const val EDGE = 0.4
@@ -85,8 +85,10 @@ internal class Finder(
     }
 
     /** An ignored thing is as far away as can be, so that a tracker lets go of it too. */
-    private fun distance(embedding: FloatArray, likenesses: DoubleArray, k: Int) =
-        matcher.distance(if (crops.ignores(embedding, k, ignored)) -1.0 else likenesses[k], k)
+    private fun distance(embedding: FloatArray, likenesses: DoubleArray, k: Int): Double {
+        val isIgnored = crops.ignores(embedding, k, ignored)
+        return matcher.distance(if (isIgnored) DoubleArray(labels.size) { -1.0 } else likenesses, k)
+    }
 
     private fun peak(heat: DoubleArray) = heat.sortedArray().takeLast(PEAK_CELLS).average()
 }

@@ -1,7 +1,6 @@
 package edgecase
 
 import edgecase.heads.Examples
-import edgecase.heads.Views
 import edgecase.heads.dot
 import edgecase.heads.mean
 import edgecase.heads.members
@@ -10,16 +9,21 @@ import edgecase.heads.toFloats
 import edgecase.heads.unit
 
 /** Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre. */
-private const val NEAREST_SHARE = 0.75
+private const val NEAREST_SHARE = 0.5
 
-private const val OFFSET = 0.13
-private const val OF_STEP = 0.45
-private const val OF_NEAREST_GAP = 0.25
-private const val WIDEST_RADIUS = 0.53
+private const val OFFSET = 0.09
+private const val OF_STEP = 0.38
+private const val LONGEST_STEP = 0.7
 
 /** Steps are taken among this few views, or a video's would be shorter than a new photo's. */
 private const val STEP_VIEWS = 5
-private const val LONE_GAP = 0.7
+
+private const val OF_RIVAL = 0.39
+private const val LEAST_RIVAL = 0.15
+
+/** It keeps two taught twins from hiding each other. */
+private const val MOST_RIVAL = 0.6
+private const val ABSENT_RIVAL = 0.35
 
 /** The closer look: how like each object's [views] a crop is, and how like it must be. */
 internal class Matcher(views: Examples) {
@@ -28,14 +32,11 @@ internal class Matcher(views: Examples) {
     private val units = members(views.classes).map { own ->
         own.map { views.embeddings[it].unit() }
     }
-    private val centres = units.map(::mean)
-    private val directions = centres.map { it.toFloats().unit() }
+    private val directions = units.map { mean(it).toFloats().unit() }
 
-    // An object whose views are close together, or that has a look-alike, is held tighter.
-    private val radii = units.zip(Views.gaps(centres)) { own, gaps ->
-        val nearest = gaps.minOrNull() ?: LONE_GAP
-        val step = meanStep(own.spaced(STEP_VIEWS))
-        minOf(OFFSET + OF_STEP * step + OF_NEAREST_GAP * nearest, WIDEST_RADIUS)
+    // An object whose views are close together is held tighter.
+    private val radii = units.map { own ->
+        OFFSET + OF_STEP * minOf(meanStep(own.spaced(STEP_VIEWS)), LONGEST_STEP)
     }
 
     /** For each class. They are at most 1. */
@@ -47,8 +48,15 @@ internal class Matcher(views: Examples) {
         }
     }
 
-    /** In units of the radius of class [k]. */
-    fun distance(likeness: Double, k: Int): Double = maxOf(0.0, (1 - likeness) / radii[k])
+    /**
+     * In units of the radius of class [k], which shrinks as the crop resembles any other class.
+     * What a crop shares with a rival is common to things of its kind, and proves less.
+     */
+    fun distance(likenesses: DoubleArray, k: Int): Double {
+        val others = likenesses.filterIndexed { at, _ -> at != k }
+        val rival = others.maxOrNull()?.coerceIn(LEAST_RIVAL, MOST_RIVAL) ?: ABSENT_RIVAL
+        return maxOf(0.0, (1 - likenesses[k]) / (radii[k] + OF_RIVAL * (1 - rival)))
+    }
 }
 
 /** The mean cosine distance from a view to the nearest other. A lone view's is 1. */
