@@ -44,6 +44,40 @@ def test_onnx_has_most_weights_where_its_sessions_share_them(bundle_path):
     assert shared > 0.5 * sum(sizes.values())
 
 
+ACTIVATIONS = """
+import re, sys, numpy as np, onnx.parser
+from edge_case.runtime.bundles.format import Entry
+from edge_case.runtime.bundles.signature import signatures
+from edge_case.runtime.engines.onnx import WEIGHTS, OnnxEngine
+def resident():
+    return 1024 * int(re.search(r"RssAnon:\\s*(\\d+)", open("/proc/self/status").read())[1])
+model = onnx.parser.parse_model('''
+    <ir_version: 8, opset_import: ["": 18]>
+    outer (float[N, 1] image, float[1, N] gammas) => (float[1, 1] embedding) {
+        activation = Mul(image, gammas)
+        embedding = ReduceMax(activation)
+    }''')
+files = {"graph": model.SerializeToString(), WEIGHTS: bytes(64)}
+entries = dict.fromkeys(["context", "inference", "cells"], Entry(path="graph"))
+engine = OnnxEngine(files, entries, dict.fromkeys(entries, signatures(1, 1, 1, 1)["inference"]), 1)
+column = np.ones((int(sys.argv[1]), 1), np.float32)
+for graph in entries:
+    before = resident()
+    for _ in range(2):  # The arena settles in the second run.
+        engine.run(graph, [column, column.T])
+    print(resident() - before)
+"""
+
+
+@on_linux
+def test_onnx_sessions_keep_their_activations_in_one_place():
+    side = 4000
+    first, *others = map(int, python("-c", ACTIVATIONS, str(side)).stdout.split())
+    activation = 4 * side**2
+    assert first > 0.9 * activation
+    assert sum(others) < 0.2 * activation
+
+
 @on_linux
 def test_sharing_is_switched_on_only_for_our_own_methods():
     def options():

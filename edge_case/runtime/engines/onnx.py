@@ -62,7 +62,10 @@ class OnnxEngine:
         self._sessions = {}
 
     def _start(self, graph: GraphName) -> onnxruntime.InferenceSession:
+        if not self._sessions:
+            _start_arena()
         options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.intra_op_num_threads = self._threads or 0
         options.log_severity_level = 3
         # A planned layout is 2% faster, but reserves the activations a second time.
@@ -78,6 +81,17 @@ class OnnxEngine:
         return onnxruntime.InferenceSession(
             self._models[graph], options, providers=["CPUExecutionProvider"]
         )
+
+
+def _start_arena() -> None:
+    """One arena for the activations of the sessions that start next, in place of one for each.
+
+    Earlier sessions keep theirs. A forked child needs a new one, as its parent's may be locked.
+    """
+    cpu = onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    )
+    onnxruntime.create_and_register_allocator(cpu, None)
 
 
 def _aligned(data: bytes) -> NDArray[np.uint8]:
