@@ -82,8 +82,8 @@ def test_bit_and_resnet_have_cells_in_every_format(exported, name):
 
 
 def test_the_authors_checkpoint_has_cells(upstream_path):
-    assert CellSizes.of(read_manifest(upstream_path).graphs) == (160, 5, 320)
-    assert "5 x 5 cells of 320 values, from 160 px" in cli("inspect", upstream_path).stdout
+    assert CellSizes.of(read_manifest(upstream_path).graphs) == (128, 4, 320)
+    assert "4 x 4 cells of 320 values, from 128 px" in cli("inspect", upstream_path).stdout
 
 
 @pytest.mark.parametrize("name", ["se", "own"])
