@@ -133,6 +133,13 @@ def test_reset_or_an_edited_source_forgets_what_was_in_view():
         assert script.play(tracker, [[]]) == [[]]
 
 
+@pytest.mark.parametrize(("distance", "searches"), [(0.2, 2), (0.99, 1)])
+def test_sure_thing_that_fades_is_searched_for_and_a_close_call_is_not(distance, searches):
+    script, views = Script(), ([Found("keys", one, HERE)] for one in (distance, HELD))
+    script.play(Tracker(script), views, moving=False)
+    assert script.searches == searches
+
+
 def test_empty_source_finds_nothing_and_still_refuses_a_bad_frame():
     tracker = Tracker(SimpleNamespace(finder=None))
     assert tracker.update(np.zeros((4, 4, 3), np.uint8)) == []

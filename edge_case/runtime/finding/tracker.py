@@ -79,7 +79,8 @@ class Tracker:
         if self._age >= _SEARCH_EVERY or np.abs(coarse - self._searched).mean() > _MOVED:
             return False
         due = self._tracks[self._age % len(self._tracks)].found
-        return finder.distance(frame, due.label, due.box) <= _HELD_WITHIN
+        # Bare ground can be within the hold, so only a close call is given that slack here.
+        return finder.distance(frame, due.label, due.box) <= max(1, _HELD_WITHIN * due.distance)
 
 
 def _followed(tracks: list[_Track], candidates: list[Found]) -> list[_Track]:

@@ -42,7 +42,9 @@ public struct Tracker: Sendable {
     guard !found.isEmpty, !tracks.isMissingAny, age < Rule.searchEvery,
       coarse.minus(searched).map(abs).mean <= Rule.moved
     else { return false }
-    return try await finder.distance(of: found[age % found.count], in: frame) <= Rule.heldWithin
+    let due = found[age % found.count]
+    // Bare ground can be within the hold, so only a close call is given that slack here.
+    return try await finder.distance(of: due, in: frame) <= max(1, Rule.heldWithin * due.distance)
   }
 
   /// The mean green of each block of a coarse grid, from a few pixels of it.

@@ -65,7 +65,8 @@ public class Tracker private constructor(private val source: () -> Finder?) {
         if (tracks.isEmpty() || tracks.any { it.misses > 0 } || age >= SEARCH_EVERY) return false
         if (coarse.zip(searched) { now, then -> abs(now - then) }.average() > MOVED) return false
         val due = tracks[age % tracks.size].found
-        return finder.distance(frame, due.label, due.box) <= HELD_WITHIN
+        // Bare ground can be within the hold, so only a close call is given that slack here.
+        return finder.distance(frame, due.label, due.box) <= maxOf(1.0, HELD_WITHIN * due.distance)
     }
 
     /** The tracks after a search. A new label must wait while an old one holds its place. */
