@@ -113,6 +113,17 @@ def test_what_opening_could_not_store_still_holds(library, folder, bundle, photo
     )
 
 
+def test_removal_on_a_full_disk_keeps_later_labels(library, folder, bundle, fill, monkeypatch):
+    backup, write = (folder / "library.json").read_bytes(), atomic.write_private
+    library.add("new", QUERY)
+    (folder / "library.json").write_bytes(backup)
+    library = Library(folder, bundle)
+    fill()
+    library.remove("red ball")
+    monkeypatch.setattr(atomic, "write_private", write)
+    assert set(Library(folder, bundle, recover=True).labels) == {*library.labels, "new"}
+
+
 @contextmanager
 def unprivileged():
     """Permissions do not bind root, so root becomes another user for a while."""

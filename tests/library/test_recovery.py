@@ -1,11 +1,13 @@
 """Whatever happens to a library's files, it deletes no photo that it was not told to remove."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from edge_case import DamagedFile, InvalidInput, Library, UnsupportedVersion
+from edge_case.runtime.library.library_store import Store
 from tests.library.conftest import as_stored
 from tests.support import edit_json, snapshot
 
@@ -82,20 +84,72 @@ def test_set_aside_photos_go_with_their_object(library, folder, bundle):
     assert not any(path.exists() for path in (*balls, *squares))
 
 
-@pytest.mark.parametrize("label", ["new", "Recovered"])
-def test_restored_index_deletes_no_later_photo(library, folder, bundle, queries, label):
+def traces(folder, label):
+    return [path.name for path, data in snapshot(folder).items() if label.encode() in data]
+
+
+@pytest.fixture
+def restored(library, folder, queries):
+    """The index is from before "new" and the last photo of "red ball"."""
     backup = (folder / "library.json").read_bytes()
-    library.add("new", [queries["red ball"]])
+    with library.edit():
+        library.add("new", [queries["blue square"]])
+        library.add("red ball", [queries["red ball"]])
     (folder / "library.json").write_bytes(backup)
-    if label == "Recovered":  # These replace the spare index, which knew the label.
-        Library(folder, bundle, drop_damaged=True).remove("blue square")
+
+
+@pytest.mark.parametrize("then", ["nothing", "edits", "edits, and the index is lost"])
+def test_photos_later_than_a_restored_index_keep_their_labels(
+    restored, folder, bundle, stored, queries, then
+):
+    label = "red ball" if then == "nothing" else "toy"
+    if then != "nothing":
+        library = Library(folder, bundle)
+        library.rename("red ball", label)
+        library.remove_photo("blue square", 0)
+    if "lost" in then:
+        (folder / "library.json").unlink()
     recovered = Library(folder, bundle, recover=True)
-    np.testing.assert_array_equal(recovered.photos(label), as_stored([queries["red ball"]]))
+    np.testing.assert_array_equal(recovered.photos("new"), as_stored([queries["blue square"]]))
+    np.testing.assert_array_equal(
+        recovered.photos(label), stored["red ball"] + as_stored([queries["red ball"]])
+    )
     assert Library(folder, bundle).labels == recovered.labels
 
 
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("killed_at", [0, 1, 2, None])
+def test_removal_after_a_restore_forgets_only_its_own_label(
+    restored, folder, bundle, queries, monkeypatch, killed_at
+):
+    library, replace, done = Library(folder, bundle), Store._replace, []
+    (folder / "library.damaged.json").write_text("red ball")
+
+    def replace_until_killed(store, name, data):
+        if len(done) == killed_at:
+            raise Killed
+        replace(store, name, data)
+        done.append(name)
+
+    with monkeypatch.context() as patch, suppress(Killed):
+        patch.setattr(Store, "_replace", replace_until_killed)
+        library.remove("red ball")
+    assert bool(traces(folder, "red ball")) == ("library.json" not in done)
+    recovered = Library(folder, bundle, recover=True)
+    np.testing.assert_array_equal(recovered.photos("new"), as_stored([queries["blue square"]]))
+
+
+def test_ordinary_edit_does_not_read_the_spare(library, folder):
+    edit_json(folder / "library.spare.json", lambda index: index.update(format_version=3))
+    library.remove("red ball")
+    assert (folder / "library.spare.json").read_bytes() == (folder / "library.json").read_bytes()
+
+
 def test_users_own_files_stay(library, folder, bundle):
-    names = [".x.partial", ".notes.pending", "notes.txt", "a" * 64 + ".ppm", "b" * 64 + ".profile"]
+    names = [".x.partial", ".notes.pending", "notes.txt", "a" * 64 + ".ppm", "my.profile"]
     for name in names:
         (folder / name).write_text("mine")
     library = Library(folder, bundle, drop_damaged=True, recover=True)

@@ -2,7 +2,7 @@
 
 Photos and profiles are named by their hash and never change, so replacing the index is the one step
 that commits an edit. A file on its way in or out has a *pending* name. Whenever an edit stops, the
-index then says which way each must go, and no other file needs to be deleted.
+index then says which way each must go, and no other photo is ever deleted.
 """
 
 import hashlib
@@ -19,14 +19,15 @@ from edge_case.runtime.errors import (
     StorageError,
     storage_errors,
 )
-from edge_case.runtime.library import library_index
+from edge_case.runtime.library import library_index, strays
 from edge_case.runtime.library.library_index import PHOTO_NAME, STAMP_BYTES, Index, Objects
 from edge_case.runtime.storage import atomic, folder_lock
 
 INDEX = "library.json"
 SPARE = "library.spare.json"
 DAMAGED = "library.damaged.json"
-_OURS = re.compile(rf"{PHOTO_NAME}|[0-9a-f]{{64}}\.profile|library(\.spare)?\.json")
+_PROFILE_NAME = r"[0-9a-f]{64}\.profile"
+_OURS = re.compile(rf"{PHOTO_NAME}|{_PROFILE_NAME}|library(\.spare)?\.json")
 _PENDING = re.compile(r"\.(.+)\.pending")
 _RECOVER = "Open the library with recover=True to get its photos back."
 
@@ -74,6 +75,12 @@ class Store:
         except DamagedFile as error:
             raise DamagedFile(f"{error} {_RECOVER}") from error
 
+    def readable(self, name: str) -> Index | None:
+        """The index or its spare, unless it is missing or damaged."""
+        with suppress(DamagedFile):
+            return self.read_index(name)
+        return None
+
     def places(self, name: str) -> tuple[Path, ...]:
         """Where to look for a file. An edit may move it into place after the first look."""
         return self.folder / name, self._pending(name), self.folder / name
@@ -120,28 +127,34 @@ class Store:
         """Make these the library's objects and profile. Nothing after the commit can fail."""
         new = Index(objects, None if profile is None else self.put(profile, ".profile"))
         data = library_index.encode(new)
+        old_files, new_files = old.files, new.files
+        outgoing, unnamed = old_files - new_files, self.names() - old_files - new_files
+        kept = strays.after_edit(self._strays(unnamed), old.objects, objects)
         with storage_errors("write to", self.folder):
             if old.version == 1 or recovering:
                 self._make_private()
-            for name in old.files - new.files:
+            if outgoing - {old.profile} or old.objects.keys() - objects.keys():
+                self._delete_leftovers(unnamed)
+            for name in outgoing:
                 with suppress(FileNotFoundError):
                     (self.folder / name).replace(self._pending(name))
             if not recovering:  # The spare may be all that knows the recovered photos' labels.
-                (self.folder / SPARE).unlink(missing_ok=True)
+                self._reduce_spare(kept)
             self._replace(INDEX, data)
         with suppress(EdgeCaseError, OSError):
             self.settle(new)
-            self._replace(SPARE, data)
+            spare = library_index.encode(Index(strays.joined(objects, kept))) if kept else data
+            self._replace(SPARE, spare)
         return new._replace(stamp=data[:STAMP_BYTES])
 
     def commit_removal(self, old: Index, objects: Objects, profile: bytes | None) -> Index:
-        """`commit`, on a full disk too: the profile and the spare make room for the index."""
+        """`commit`, on a full disk too: the profile makes room for the index."""
         with suppress(StorageError):
             return self.commit(old, objects, profile)
         self.settle()
-        with storage_errors("write to", self.folder):
-            for name in filter(None, (old.profile, SPARE)):
-                (self.folder / name).unlink(missing_ok=True)
+        if old.profile is not None:
+            with storage_errors("write to", self.folder):
+                (self.folder / old.profile).unlink(missing_ok=True)
         new = self.commit(old, objects, None)
         with suppress(StorageError):
             return self.commit(new, objects, profile)
@@ -162,6 +175,23 @@ class Store:
                 "A new library needs a new or empty folder."
             )
         return True
+
+    def _strays(self, unnamed: set[str]) -> Objects:
+        photos = {name for name in unnamed if re.fullmatch(PHOTO_NAME, name)}
+        return strays.labelled(photos, self.readable(SPARE)) if photos else {}
+
+    def _reduce_spare(self, kept: Objects) -> None:
+        """Leave only what no index knows, so that no kill leaves a removed label behind."""
+        if kept:
+            self._replace(SPARE, library_index.encode(Index(kept)))
+        else:
+            (self.folder / SPARE).unlink(missing_ok=True)
+
+    def _delete_leftovers(self, unnamed: set[str]) -> None:
+        """A damaged index and earlier profiles may describe what is being removed."""
+        for name in unnamed:
+            if name == DAMAGED or re.fullmatch(_PROFILE_NAME, name):
+                (self.folder / name).unlink(missing_ok=True)
 
     def _pending(self, name: str) -> Path:
         return self.folder / f".{name}.pending"

@@ -1,18 +1,10 @@
 """Going on without a library's damaged photos, and getting back those that its index has lost."""
 
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
-from edge_case.runtime.errors import DamagedFile
-from edge_case.runtime.labels import spelling
-from edge_case.runtime.library.library_index import (
-    IGNORED,
-    PHOTO_NAME,
-    Index,
-    Objects,
-    StoredPhoto,
-)
+from edge_case.runtime.library import strays
+from edge_case.runtime.library.library_index import PHOTO_NAME, Index, Objects, StoredPhoto
 from edge_case.runtime.library.library_store import INDEX, SPARE, Store
 
 RECOVERED = "Recovered"
@@ -46,30 +38,16 @@ def survey(store: Store, *, recover: bool) -> Survey:
     if not recover:
         stored = store.read_index()
         return Survey(stored, stored.objects, is_lost=False)
-    stamp, whole, spare = store.stamp(), _readable(store, INDEX), _readable(store, SPARE)
+    stamp, whole, spare = store.stamp(), store.readable(INDEX), store.readable(SPARE)
     index = whole or (spare or Index({}))._replace(stamp=stamp)
     # With neither, nothing says that a pending photo was on its way out.
     names = store.names() if whole or spare else store.names() | store.pending()
-    strays = {
+    found = {
         name
         for name in names - index.files
         if re.fullmatch(PHOTO_NAME, name) and store.find_whole(name)
     }
-    return Survey(index, _with(strays, index.objects, spare or Index({})), is_lost=whole is None)
-
-
-def _readable(store: Store, name: str) -> Index | None:
-    with suppress(DamagedFile):
-        return store.read_index(name)
-    return None
-
-
-def _with(strays: set[str], objects: Objects, spare: Index) -> Objects:
-    labelled = [(label, one) for label, photos in spare.objects.items() for one in photos]
-    labelled += [(RECOVERED, StoredPhoto(file=name)) for name in sorted(strays - spare.files)]
-    merged = {label: list(photos) for label, photos in objects.items()}
-    for label, photo in labelled:
-        if photo.file in strays:
-            held = label if label == IGNORED else spelling(merged, label)
-            merged.setdefault(held, []).append(photo)
-    return merged
+    known = strays.labelled(found, spare)
+    unknown = [StoredPhoto(file=name) for name in sorted(found - Index(known).files)]
+    objects = strays.joined(strays.joined(index.objects, known), {RECOVERED: unknown})
+    return Survey(index, objects, is_lost=whole is None)

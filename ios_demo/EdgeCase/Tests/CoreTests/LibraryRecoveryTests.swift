@@ -66,7 +66,7 @@ final class LibraryRecoveryTests: XCTestCase {
     let taught = try await TaughtLibrary(in: scratch())
     let hash = Schema.unsealed
     let kept = [
-      ".x.partial", ".notes.pending", ".\(hash).txt.pending", "\(hash).ppm", "\(hash).profile",
+      ".x.partial", ".notes.pending", ".\(hash).txt.pending", "\(hash).ppm", "my.profile",
     ]
     for name in kept + [".\(hash).ppm.pending", ".library.spare.json.pending"] {
       try Data("mine".utf8).write(to: taught.store.url(name))
@@ -82,12 +82,29 @@ final class LibraryRecoveryTests: XCTestCase {
       let backup = try Data(contentsOf: taught.index)
       try await taught.library.add("c", photos: Fixtures.noise(4, 5))
       try backup.write(to: taught.index)
-      // Opening must adapt, and that commit replaces the spare that knew the label.
+      // Opening must adapt, and that commit rewrites the spare that knows the label.
       if opensFirst { assertEqual(try await taught.reopen().counts, TaughtLibrary.counts) }
-      assertEqual(
-        try await taught.reopen(recover: true).counts,
-        ["a": 2, "b": 1, opensFirst ? "Recovered" : "c": 2])
+      assertEqual(try await taught.reopen(recover: true).counts, ["a": 2, "b": 1, "c": 2])
     }
+  }
+
+  func testLaterPhotosFollowARenamedObjectAndARemovedOneLeavesNoTrace() async throws {
+    let taught = try await TaughtLibrary(in: scratch())
+    let backup = try Data(contentsOf: taught.index)
+    try await taught.library.add("b", photos: Fixtures.noise(4))
+    try await taught.library.add("c", photos: Fixtures.noise(5))
+    try backup.write(to: taught.index)
+    try await taught.reopen().rename("b", to: "tea cup")
+    let renamed = try Data(contentsOf: taught.index)
+    assertEqual(try await taught.reopen(recover: true).counts, ["a": 2, "c": 1, "tea cup": 2])
+
+    let label = Data("tea cup".utf8)
+    try renamed.write(to: taught.index)
+    try label.write(to: taught.store.url(LibraryStore.damagedName))
+    try await taught.reopen().remove("tea cup")
+    let traces = try snapshot(taught.folder).filter { $0.value.range(of: label) != nil }
+    XCTAssertEqual(traces.keys.sorted(), [])
+    assertEqual(try await taught.reopen(recover: true).counts, ["a": 2, "c": 1, "Recovered": 1])
   }
 
   func testALostOrDamagedIndexIsRefusedUntilItIsRecovered() async throws {

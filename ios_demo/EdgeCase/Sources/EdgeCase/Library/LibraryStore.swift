@@ -18,9 +18,11 @@ struct LibraryStore {
 
   static func isPhoto(_ name: String) -> Bool { isHashed(name, ["ppm", "jpg"]) }
 
+  static func isProfile(_ name: String) -> Bool { isHashed(name, [profileExtension]) }
+
   /// Whether a library gives a file this name.
   static func isOurs(_ name: String) -> Bool {
-    isPhoto(name) || isHashed(name, [profileExtension]) || name == indexName || name == spareName
+    isPhoto(name) || isProfile(name) || name == indexName || name == spareName
   }
 
   /// The name that a pending file stands for, or nil if it is not one of ours.
@@ -71,6 +73,15 @@ struct LibraryStore {
     } catch EdgeCaseError.damagedFile(let message) {
       throw EdgeCaseError.damagedFile(
         "\(message) Open the library with `recover: true` to get its photos back.")
+    }
+  }
+
+  /// The index or its spare, unless it is missing or damaged.
+  func readable(_ name: String) throws -> LibraryIndex? {
+    do {
+      return try readIndex(name)
+    } catch EdgeCaseError.damagedFile {
+      return nil
     }
   }
 

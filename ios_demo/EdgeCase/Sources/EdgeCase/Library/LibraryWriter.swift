@@ -4,7 +4,7 @@ import Foundation
 ///
 /// Replacing the index is the one step that commits an edit. Until then, the files that come and
 /// those that go are pending. *Settling* keeps the pending files that the index names and deletes
-/// the rest, so it completes or undoes an edit wherever that stopped. A file that is not pending
+/// the rest, so it completes or undoes an edit wherever that stopped. A photo that is not pending
 /// stays, even if the index does not name it.
 struct LibraryWriter {
   let store: LibraryStore
@@ -63,14 +63,23 @@ struct LibraryWriter {
       let index = LibraryIndex(objects: objects, profile: hash)
       let json = try LibraryIndex.schema.encodeFile(index)
       if let old, old.version < index.version { try makeFilesPrivate() }
-      for name in (old?.files ?? []).subtracting(index.files) where Disk.exists(store.url(name)) {
+      let (oldObjects, oldFiles, newFiles) = (old?.objects ?? [:], old?.files ?? [], index.files)
+      let outgoing = oldFiles.subtracting(newFiles)
+      let unnamed = try Set(store.fileNames()).subtracting(oldFiles).subtracting(newFiles)
+      let kept = try strays(among: unnamed).afterEdit(from: oldObjects, to: objects)
+      let losesLabel = oldObjects.keys.contains { objects[$0] == nil }
+      if losesLabel || outgoing.contains(where: LibraryStore.isPhoto) {
+        try deleteLeftovers(among: unnamed)
+      }
+      for name in outgoing where Disk.exists(store.url(name)) {
         try Disk.move(store.url(name), to: store.pendingURL(name))
       }
-      // An old spare would bring a removed object's name back.
-      if !keepingSpare { try Disk.delete(store.url(LibraryStore.spareName)) }
+      if !keepingSpare { try reduceSpare(to: kept) }
       try replace(LibraryStore.indexName, by: json)
       // The edit has happened, so nothing from here on is its failure.
-      if (try? settle()) != nil { try? replace(LibraryStore.spareName, by: json) }
+      guard (try? settle()) != nil else { return }
+      try? replace(
+        LibraryStore.spareName, by: kept.isEmpty ? json : spare(of: objects.joined(with: kept)))
     }
   }
 
@@ -82,14 +91,38 @@ struct LibraryWriter {
       do {
         try commit(objects, profile: profile, replacing: old)
       } catch EdgeCaseError.storageError {
-        // The profile and the spare can be made again, and leave room for an index.
+        // The profile can be made again, and leaves room for an index.
         let current = try settle()
-        for name in [current.profileFile, LibraryStore.spareName].compactMap({ $0 }) {
-          try Disk.delete(store.url(name))
-        }
+        if let name = current.profileFile { try Disk.delete(store.url(name)) }
         try commit(objects, profile: nil, replacing: current)
         try? commit(objects, profile: profile, replacing: nil)
       }
+    }
+  }
+
+  private func strays(among unnamed: Set<String>) throws -> LibraryIndex.Objects {
+    let photos = unnamed.filter(LibraryStore.isPhoto)
+    if photos.isEmpty { return [:] }
+    return try store.readable(LibraryStore.spareName)?.labelled(photos) ?? [:]
+  }
+
+  private func spare(of objects: LibraryIndex.Objects) throws -> Data {
+    try LibraryIndex.schema.encodeFile(LibraryIndex(objects: objects, profile: nil))
+  }
+
+  /// Leaves only what no index knows, so that no kill leaves a removed label behind.
+  private func reduceSpare(to kept: LibraryIndex.Objects) throws {
+    if kept.isEmpty {
+      try Disk.delete(store.url(LibraryStore.spareName))
+    } else {
+      try replace(LibraryStore.spareName, by: spare(of: kept))
+    }
+  }
+
+  /// A damaged index and earlier profiles may describe what is being removed.
+  private func deleteLeftovers(among unnamed: Set<String>) throws {
+    for name in unnamed where name == LibraryStore.damagedName || LibraryStore.isProfile(name) {
+      try Disk.delete(store.url(name))
     }
   }
 

@@ -14,16 +14,9 @@ struct Recovery {
   private let spare: LibraryIndex?
 
   init(_ store: LibraryStore) throws {
-    func read(_ name: String) throws -> LibraryIndex? {
-      do {
-        return try store.readIndex(name)
-      } catch EdgeCaseError.damagedFile {
-        return nil
-      }
-    }
-    let main = try read(LibraryStore.indexName)
+    let main = try store.readable(LibraryStore.indexName)
     self.store = store
-    spare = try read(LibraryStore.spareName)
+    spare = try store.readable(LibraryStore.spareName)
     index = main ?? spare ?? LibraryIndex(objects: [:], profile: nil)
     isIndexLost = main == nil
   }
@@ -35,11 +28,9 @@ struct Recovery {
     if isIndexLost && spare == nil { names += names.compactMap(LibraryStore.name(ofPending:)) }
     let strays = try Set(names.filter(LibraryStore.isPhoto)).subtracting(index.files)
       .filter { try store.wholePhoto($0) != nil }
-    var found = spare?.objects.mapValues { $0.filter { strays.contains($0.file) } } ?? [:]
-    found[Self.label, default: []] += strays.subtracting(spare?.files ?? []).sorted().map {
-      StoredPhoto(file: $0)
-    }
-    return index.objects.merging(found.filter { !$0.value.isEmpty }, uniquingKeysWith: +)
+    let unknown = strays.subtracting(spare?.files ?? []).sorted().map { StoredPhoto(file: $0) }
+    return index.objects.joined(with: spare?.labelled(strays) ?? [:])
+      .joined(with: [Self.label: unknown])
   }
 
   /// Moves a damaged index out of the way of the new one.

@@ -81,7 +81,24 @@ class RecoveryTest {
         index.writeBytes(backup)
         Library(folder, bundle).remove("mug")
         val recovered = Library(folder, bundle, recover = true).contents()
-        assertEquals(mapOf("Recovered" to contents["pen"], "keys" to contents["keys"]), recovered)
+        assertEquals(contents - "mug", recovered)
+    }
+
+    @Test
+    fun `later photos follow a renamed object, and a removed one leaves no trace`() {
+        val library = taught(folder)
+        val backup = index.readBytes()
+        library.add("mug", listOf(query))
+        val mugs = library.contents()["mug"]
+        index.writeBytes(backup)
+        Library(folder, bundle).rename("mug", "tea cup")
+        val renamed = index.readBytes()
+        assertEquals(mugs, Library(folder, bundle, recover = true).contents()["tea cup"])
+        index.writeBytes(renamed)
+        folder.resolve(DAMAGED_INDEX).writeText("tea cup")
+        Library(folder, bundle).remove("tea cup")
+        val traces = folder.listFiles()!!.filter { "tea cup" in it.readText() }
+        assertEquals(emptyList(), traces)
     }
 
     @Test
@@ -122,7 +139,7 @@ class RecoveryTest {
     @Test
     fun `other people's files are left alone`() {
         val theirs =
-            listOf("notes.txt", ".x.partial", ".notes.pending", "${"a".repeat(64)}.profile")
+            listOf("notes.txt", ".x.partial", ".notes.pending", "my.profile")
         folder.resolve(theirs.first()).writeText("mine")
         assertFailsWith<InvalidInput> { Library(folder, bundle, recover = true) }
         folder.resolve(theirs.first()).delete()

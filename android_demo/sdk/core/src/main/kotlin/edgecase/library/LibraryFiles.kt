@@ -37,6 +37,13 @@ internal class LibraryFiles(val folder: File, val photoFile: PhotoFile = PhotoFi
         }
     }
 
+    /** The index or its spare, unless it is missing or damaged. */
+    fun readable(name: String): LibraryIndex? = try {
+        index(name)
+    } catch (_: DamagedFile) {
+        null
+    }
+
     /** That of the index now, which is empty if there is none. */
     fun stamp(): Stamp = opened(this[INDEX]) { stream ->
         val start = ByteArray(LibraryIndex.STAMP_BYTES)

@@ -10,7 +10,7 @@ import edgecase.storage.sha256
  *
  * Replacing the index is the one step that commits an edit. The photos and profiles that it brings
  * in or takes out are pending until then, so whichever index survives a kill tells [settle] where
- * each belongs. A file that is not pending is never taken for a leftover.
+ * each belongs. A photo that is not pending is never deleted.
  */
 internal class LibraryStore(private val files: LibraryFiles, private val disk: Disk) {
     private val folder = files.folder
@@ -66,23 +66,29 @@ internal class LibraryStore(private val files: LibraryFiles, private val disk: D
     ): LibraryIndex {
         val new = LibraryIndex.of(objects, profile?.let { put(it, "profile") })
         if (old.isOutdated || recovering) makePrivate()
-        for (name in old.files - new.files) {
+        val outgoing = old.files - new.files
+        val unnamed = files.names().filter { it !in old.files && it !in new.files }
+        val kept = strays(unnamed).afterEdit(old.objects, objects)
+        if (outgoing.any(PHOTO_NAME::matches) || !objects.keys.containsAll(old.objects.keys)) {
+            deleteLeftovers(unnamed)
+        }
+        for (name in outgoing) {
             if (files[name].isFile) disk.rename(files[name], files.pending(name))
         }
-        if (!recovering) disk.delete(files[SPARE])
+        if (!recovering) reduceSpare(kept)
         replace(INDEX, new.data)
         ifStorable {
             settle(new)
-            undoing { replace(SPARE, new.data) }
+            undoing { replace(SPARE, spareOf(new, kept).data) }
         }
         return new
     }
 
-    /** As [commit], on a full disk too: the profile and the spare make room for the index. */
+    /** As [commit], on a full disk too: the profile makes room for the index. */
     fun commitRemoval(old: LibraryIndex, objects: Objects, profile: ByteArray?): LibraryIndex {
         ifStorable { undoing { commit(old, objects, profile) } }?.let { return it }
         val current = files.index()
-        for (name in listOfNotNull(current.profileFile, SPARE)) disk.delete(files[name])
+        current.profileFile?.let { disk.delete(files[it]) }
         val bare = commit(current, objects, null)
         return ifStorable { undoing { commit(bare, objects, profile) } } ?: bare
     }
@@ -91,6 +97,29 @@ internal class LibraryStore(private val files: LibraryFiles, private val disk: D
     fun keepDamagedIndex() {
         if (files[INDEX].exists()) disk.rename(files[INDEX], files[DAMAGED_INDEX])
     }
+
+    private fun strays(unnamed: List<String>): Objects {
+        val photos = unnamed.filter(PHOTO_NAME::matches).toSet()
+        return if (photos.isEmpty()) emptyMap() else files.readable(SPARE).labelled(photos)
+    }
+
+    /** Leaves only what no index knows, so that no kill leaves a removed label behind. */
+    private fun reduceSpare(kept: Objects) = if (kept.isEmpty()) {
+        disk.delete(files[SPARE])
+    } else {
+        replace(SPARE, LibraryIndex.of(kept, null).data)
+    }
+
+    private fun spareOf(index: LibraryIndex, kept: Objects): LibraryIndex = try {
+        if (kept.isEmpty()) index else LibraryIndex.of(index.objects.joined(kept), null)
+    } catch (_: LimitExceeded) {
+        LibraryIndex.of(kept, null) // Together they have more labels than an index can hold.
+    }
+
+    /** A damaged index and earlier profiles may describe what is being removed. */
+    private fun deleteLeftovers(unnamed: List<String>) = unnamed
+        .filter { it == DAMAGED_INDEX || (HASHED_NAME.matches(it) && it.endsWith(".profile")) }
+        .forEach { disk.delete(files[it]) }
 
     private fun put(data: ByteArray, extension: String): String =
         "${sha256(data)}.$extension".also { if (!files.isWhole(it)) writePending(it, data) }

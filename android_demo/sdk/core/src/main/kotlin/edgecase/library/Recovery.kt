@@ -18,16 +18,8 @@ internal fun LibraryFiles.recover(): Survey {
     val present = names() + if (main == null && spare == null) pendingNames() else emptyList()
     val strays = (present.toSortedSet() - index.files)
         .filterTo(LinkedHashSet()) { PHOTO_NAME.matches(it) && isWhole(it) }
-    val labelled = spare?.objects.orEmpty().map { (label, photos) ->
-        label to photos.filter { it.file in strays }
-    }
-    val objects = index.objects.toMutableMap()
-    val unlabelled = (strays - spare?.files.orEmpty()).map { StoredPhoto(it) }
-    for ((label, photos) in labelled + (RECOVERED to unlabelled)) {
-        if (photos.isEmpty()) continue
-        val held = if (label == IGNORED) label else Labels.find(objects.labels, label) ?: label
-        objects[held] = objects[held].orEmpty() + photos
-    }
+    val unknown = (strays - spare?.files.orEmpty()).map { StoredPhoto(it) }
+    val objects = index.objects.joined(spare.labelled(strays)).joined(mapOf(RECOVERED to unknown))
     return Survey(index, objects, isIndexLost = main == null)
 }
 
@@ -36,9 +28,3 @@ internal fun LibraryFiles.checked(objects: Objects, dropDamaged: Boolean = false
     objects.mapValues { (_, photos) ->
         photos.map { if (dropDamaged || it.setAside) it.copy(setAside = !isWhole(it.file)) else it }
     }
-
-private fun LibraryFiles.readable(name: String): LibraryIndex? = try {
-    index(name)
-} catch (_: DamagedFile) {
-    null
-}
