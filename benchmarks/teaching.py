@@ -4,14 +4,14 @@ Every time is a ratio to another, which was taken in turn with it on one thread.
 """
 
 import random
+import shutil
 import statistics
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import typer
 
 import edge_case
@@ -19,55 +19,53 @@ from benchmarks.bare import SIZE, bare_forward
 from benchmarks.files import RESULTS, bundle_of, save
 from benchmarks.speed import Works, interleaved
 from edge_case import Bundle, Library
-from edge_case.benchmark import workload
-from edge_case.runtime.bundles.signature import GraphName
-from edge_case.runtime.engines import Engine, Floats
+from edge_case.benchmark import machine, workload
+from edge_case.evaluation.estimates import Estimate
 from edge_case.runtime.engines.graphs import as_planes
+from edge_case.runtime.heads.examples import spaced
 from edge_case.runtime.photos import folders
 from edge_case.runtime.storage.schema import Record
 
 SHOT = 5
-QUERIES = 8
+QUERIES = 5
 ADDITIONS = 5
-EDITS = 30
-EPISODES = 4
+EDITS = 24
+EPISODES = 10
 Classes = Mapping[str, Sequence[Path]]
+
+CALLS: dict[str, Callable[[Library, Path], str | None]] = {
+    "predict": lambda library, photo: library.predict(photo).label,
+    "find": lambda library, photo: next((one.label for one in library.find(photo)), None),
+}
+"""What counts as a library's answer."""
 
 
 class Agreement(Record):
-    """Libraries that random edits built, against fresh ones of the same photos, in percent."""
+    """Libraries that random edits built, against fresh ones of the same photos, over episodes."""
 
-    queries: int
-    equal: float
-    edited_accuracy: float
-    fresh_accuracy: float
+    equal: Estimate
+    fresh_accuracy: Estimate
+    gain: Estimate
+    """The edited library's accuracy, less the fresh one's."""
 
 
 class Result(Record):
     """Ratios of times, by the number of photos where they are a mapping."""
 
+    cpu: str
     adapting: dict[int, float]
     """`adapt`, over as many bare forwards."""
     adding: dict[int, float]
     """Adding an object to a library, over adding it to an empty one."""
     building: float
     """100 objects one at a time, over teaching them in one edit."""
-    agreement: Agreement
+    agreement: dict[str, Agreement]
+    """By call."""
 
 
-class Inventing:
-    """An engine that fills a large library quickly: its embeddings and cells are noise."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._real: dict[GraphName, Sequence[Floats]] = {}
-        self._rng = np.random.default_rng(0)
-
-    def run(self, graph: GraphName, inputs: Sequence[Floats]) -> Sequence[Floats]:
-        if graph == "context" or graph not in self._real:
-            self._real[graph] = self._engine.run(graph, inputs)
-            return self._real[graph]
-        return [self._rng.standard_normal(one.shape, np.float32) for one in self._real[graph]]
+def result_path(name: str, engine: str) -> Path:
+    """Where the result of one model on one engine is kept."""
+    return RESULTS / f"teaching/{name}.{engine}.json"
 
 
 def taught(folder: Path, bundle: Bundle, classes: Classes) -> Library:
@@ -92,17 +90,16 @@ def adapting(bundle: Bundle, photos: int, rounds: int) -> float:
 
 
 def adding(bundle: Bundle, classes: Classes, scratch: Path) -> dict[int, float]:
-    """The median of some additions. Objects are made of each class's photos in turn."""
+    """The median of some additions. Each class makes several objects, of views far apart."""
     objects = (
-        (f"{label} {start}", photos[start : start + SHOT])
-        for start in range(0, 5 * SHOT, SHOT)
+        (f"{label} {start}", spaced([*photos[start:], *photos[:start]], SHOT))
+        for start in range(SHOT)
         for label, photos in classes.items()
     )
-    added, engine, ratios, held = dict(islice(objects, ADDITIONS)), bundle.graphs.engine, {}, 0
+    added, ratios, held = dict(islice(objects, ADDITIONS)), {}, 0
     for size in (500, 2000):
-        bundle.graphs.engine = Inventing(engine)
         large = taught(scratch / "large", bundle, dict(islice(objects, (size - held) // SHOT)))
-        bundle.graphs.engine, held, pairs = engine, size, []
+        held, pairs = size, []
         for number, (label, photos) in enumerate(added.items()):
             both = large, Library(scratch / f"empty-{size}-{number}", bundle)
             pairs.append([workload.milliseconds(partial(one.add, label, photos)) for one in both])
@@ -115,7 +112,7 @@ def adding(bundle: Bundle, classes: Classes, scratch: Path) -> dict[int, float]:
 
 def building(bundle: Bundle, classes: Classes, scratch: Path) -> float:
     """Teaching at once is timed halfway through the other."""
-    shots = {label: photos[:: len(photos) // SHOT][:SHOT] for label, photos in classes.items()}
+    shots = {label: spaced(photos, SHOT) for label, photos in classes.items()}
     library, singly = Library(scratch / "singly", bundle), 0.0
     for number, (label, photos) in enumerate(shots.items()):
         singly += workload.milliseconds(partial(library.add, label, photos))
@@ -124,47 +121,70 @@ def building(bundle: Bundle, classes: Classes, scratch: Path) -> float:
     return singly / at_once
 
 
-def edited(library: Library, domains: Sequence[Classes], rng: random.Random) -> Classes:
-    """Edit at random, from one domain after another. This gives the photos that are left."""
-    held: dict[str, list[Path]] = {}
+def edited(library: Library, domains: Sequence[Classes], rng: random.Random) -> dict[str, str]:
+    """Edit at random, from one domain after another. This gives each object's class."""
+    held: dict[str, str] = {}
     for step in range(EDITS):
         domain, draw = domains[step * len(domains) // EDITS], rng.random()
-        if draw < 0.7 or not held:
-            label = rng.choice(list(domain))
-            unused = [one for one in domain[label][::2] if one not in held.get(label, ())]
-            if photos := rng.sample(unused, min(len(unused), rng.randint(3, SHOT))):
-                library.add(label, photos)
-                held.setdefault(label, []).extend(photos)
-        elif len(held[label := rng.choice(list(held))]) > 1 and draw < 0.9:
-            library.remove_photo(label, index := rng.randrange(len(held[label])))
-            del held[label][index]
+        if draw < 0.7 or len(held) < 2:
+            name = rng.choice(list(domain))
+            label = next((label for label in held if held[label] == name), name)
+            library.add(label, rng.sample(domain[name][::2], rng.randint(3, 4)))
+            held[label] = name
+        elif (count := len(library.photos(label := rng.choice(list(held))))) > 1 and draw < 0.85:
+            library.remove_photo(label, rng.randrange(count))
+        elif draw < 0.93:
+            library.rename(label, new_label := str(rng.random()))
+            held[new_label] = held.pop(label)
         else:
             library.remove(label)
             del held[label]
     return held
 
 
-def agreement(bundle: Bundle, domains: Mapping[str, Classes], scratch: Path) -> Agreement:
-    """Each episode moves through three domains. Every other photo of a class is for asking."""
-    named = [{f"{name} {label}": one[label] for label in one} for name, one in domains.items()]
-    answers = []
+def agreements(
+    bundle: Bundle, domains: Mapping[str, Classes], scratch: Path
+) -> Iterator[dict[str, tuple[float, float, float]]]:
+    """For each episode and call, the figures of an `Agreement`.
+
+    An episode moves through three domains. Every other photo of a class is for asking.
+    """
+    named = [
+        {f"{name} {label}": photos for label, photos in classes.items() if len(photos) >= 8}
+        for name, classes in domains.items()
+    ]
+    everything = {name: photos for classes in named for name, photos in classes.items()}
     for seed in range(EPISODES):
-        rng = random.Random(seed)
-        chosen, library = rng.sample(named, 3), Library(scratch / f"edited-{seed}", bundle)
-        fresh = taught(scratch / f"fresh-{seed}", bundle, edited(library, chosen, rng))
-        answers += [
-            (label, library.predict(photo).label, fresh.predict(photo).label)
-            for domain in chosen
-            for label in domain.keys() & library.labels
-            for photo in domain[label][1::2][:QUERIES]
-        ]
-    truth, ours, theirs = np.array(answers).T
-    return Agreement(
-        queries=len(answers),
-        equal=100 * np.mean(ours == theirs),
-        edited_accuracy=100 * np.mean(ours == truth),
-        fresh_accuracy=100 * np.mean(theirs == truth),
-    )
+        rng, folder = random.Random(seed), scratch / f"edited-{seed}"
+        held = edited(ours := Library(folder, bundle), rng.sample([*filter(None, named)], 3), rng)
+        # Without its profile, a library learns all of the same stored photos at once.
+        copy = shutil.copytree(
+            folder, scratch / f"fresh-{seed}", ignore=shutil.ignore_patterns("*.profile")
+        )
+        fresh = Library(copy, bundle)
+        asked = [(label, one) for label in held for one in everything[held[label]][1::2][:QUERIES]]
+        figures = {}
+        for name, call in CALLS.items():
+            answers = [(label, call(ours, photo), call(fresh, photo)) for label, photo in asked]
+            figures[name] = (
+                statistics.fmean(our == their for _, our, their in answers),
+                statistics.fmean(their == label for label, _, their in answers),
+                statistics.fmean(
+                    (our == label) - (their == label) for label, our, their in answers
+                ),
+            )
+        yield figures
+
+
+def agreement(
+    bundle: Bundle, domains: Mapping[str, Classes], scratch: Path
+) -> dict[str, Agreement]:
+    """By call."""
+    episodes, results = list(agreements(bundle, domains, scratch)), {}
+    for name in CALLS:
+        equal, accuracy, gain = map(Estimate.of, zip(*(one[name] for one in episodes), strict=True))
+        results[name] = Agreement(equal=equal, fresh_accuracy=accuracy, gain=gain)
+    return results
 
 
 def measure(bundle: Bundle, data: Path) -> Result:
@@ -172,7 +192,8 @@ def measure(bundle: Bundle, data: Path) -> Result:
     domains = folders.read_domains(data / "test-seen") | folders.read_domains(data / "test-unseen")
     with tempfile.TemporaryDirectory() as scratch:
         return Result(
-            adapting={50: adapting(bundle, 50, rounds=3), 500: adapting(bundle, 500, rounds=1)},
+            cpu=machine.describe().cpu,
+            adapting={50: adapting(bundle, 50, rounds=9), 500: adapting(bundle, 500, rounds=3)},
             adding=adding(bundle, domains["coil100"], Path(scratch)),
             building=building(bundle, domains["coil100"], Path(scratch)),
             agreement=agreement(bundle, domains, Path(scratch)),
@@ -182,7 +203,7 @@ def measure(bundle: Bundle, data: Path) -> Result:
 def main(model: str, data: Path, engine: str = "executorch") -> None:
     """DATA holds the splits."""
     result = measure(edge_case.load(bundle_of(model), engine, 1, "fp32"), data)
-    save(RESULTS / f"teaching/{model}.{engine}.json", result, indent=2)
+    save(result_path(model, engine), result, indent=2)
 
 
 if __name__ == "__main__":

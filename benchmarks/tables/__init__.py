@@ -7,13 +7,22 @@ import re
 from collections.abc import Callable
 
 from benchmarks.files import ROOT
-from benchmarks.tables import accuracy, adapters, alternatives, arm, lessons, speed, things
+from benchmarks.tables import (
+    accuracy,
+    adapters,
+    alternatives,
+    arm,
+    lessons,
+    speed,
+    teaching,
+    things,
+)
 from benchmarks.tables.markdown import Rows, markdown
 
 PAGES = (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
 TABLES: dict[str, Callable[[], Rows]] = {
     table.__name__: table
-    for part in (accuracy, adapters, alternatives, arm, lessons, speed, things)
+    for part in (accuracy, adapters, alternatives, arm, lessons, speed, teaching, things)
     for table in part.TABLES
 }
 
