@@ -160,17 +160,20 @@ def own_network():
 
 
 def export_named(name, path):
-    """`tiny`, `mini`, one of `VARIANTS`, `plain` in static int8, or `own` in every precision."""
+    """`tiny`, `mini`, one of `VARIANTS`, or a bundle in lower precisions.
+
+    Those are `plain` in static int8, `mini-lower` in fp16 and dynamic int8, and `own` in all three.
+    """
     if name in VARIANTS:
         # Cells depend on the backbone alone, and `tiny` has those of the mobile family.
         return export(variant(name), path, ExportRecipe(find=VARIANTS[name][0] is not _mobile))
-    if name not in ("plain", "own"):
+    if name in ("tiny", "mini"):
         return export({"tiny": tiny_model, "mini": mini_model}[name](), path)
     with tempfile.TemporaryDirectory() as scratch:
         data = write_classes(Path(scratch), pictures.generate(8, SIZE))
         recipe = ExportRecipe(size=SIZE, precision=("fp32", "fp16", "int8"), data=data, episodes=2)
-        if name == "plain":
-            return export(
-                plain(), path, recipe.changed(to=("executorch", "onnx"), precision="int8")
-            )
-        return export_network(own_network(), path, recipe, normalize=True)
+        if name == "own":
+            return export_network(own_network(), path, recipe, normalize=True)
+        lowered = {"plain": (plain, "int8"), "mini-lower": (mini_model, ("fp16", "int8"))}
+        make, precision = lowered[name]
+        return export(make(), path, recipe.changed(to=("executorch", "onnx"), precision=precision))
