@@ -94,7 +94,8 @@ def encode(index: Index) -> bytes:
     )
     profile = None if index.profile is None else Path(index.profile).stem
     ignored = tuple(index.objects.get(IGNORED, ()))
-    return schema.encode_json(_Document(objects=objects, ignored=ignored, profile=profile))
+    document = _Document(objects=objects, ignored=ignored, profile=profile)
+    return schema.encode_json(document, has_floats=False)
 
 
 def read(path: Path) -> Index:

@@ -109,10 +109,14 @@ def decode_json(data: bytes, schema: type[S], *, kind: str, version: int, source
     return record
 
 
-def encode_json(record: Sealed) -> bytes:
-    """`record` as JSON. The checksum leaves out whitespace, which git and editors change."""
+def encode_json(record: Sealed, *, has_floats: bool = True) -> bytes:
+    """`record` as JSON. The checksum leaves out whitespace, which git and editors change.
+
+    Floats are spelt as `json` does, so that it can indent the file again. Without them is faster.
+    """
     unsealed = record.model_copy(update={"checksum": UNSEALED})
-    data = unsealed.model_dump_json(indent=2, ensure_ascii=True).encode() + b"\n"
+    text = unsealed.model_dump_json(indent=2, ensure_ascii=True)
+    data = (json.dumps(json.loads(text), indent=2) if has_floats else text).encode() + b"\n"
     return seal(data, without_whitespace(data, record.format_version))
 
 
