@@ -75,7 +75,7 @@ def augment(
 
 def any_of(items: Sequence[T], rng: np.random.Generator) -> T:
     """One of `items`."""
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def part_of(

@@ -54,7 +54,7 @@ class Scenery:
             return recolouring(rng)(photo) if rng.random() < 0.4 else photo
 
         for photo in [subject() for _ in range(way)] * depth:
-            turned = photo.rotate(90 * rng.integers(1, 4)) if rng.random() < 0.25 else photo
+            turned = photo.rotate(90 * int(rng.integers(1, 4))) if rng.random() < 0.25 else photo
             yield part_of(turned, (size, size), 0.55, rng)
 
     def _composed(
