@@ -59,7 +59,7 @@ def frozen(data: Path, episodes: int = accuracy.MAIN.episodes) -> None:
     for backbone, name in EMBEDDERS.items():
         embed: Callable[..., Floats] = cache(learners.embedder(name, threads=1))
         for head in HEADS:
-            _score(_path(backbone, head), partial(learners.frozen, embed, head), data, episodes)
+            score(backbone, head, partial(learners.frozen, embed, head), data, episodes)
 
 
 @app.command()
@@ -70,18 +70,25 @@ def fine_tuned(data: Path, backbone: str, episodes: int = 5, val_episodes: int =
         return partial(learners.fine_tuned, EMBEDDERS[backbone], rate)
 
     for rate in RATES:
-        _score(_path(backbone, f"val-{rate:g}"), at(rate), data, val_episodes, ["val"])
-    _score(_path(backbone, "fine-tuned"), at(best_rate(backbone)), data, episodes)
+        score(backbone, f"val-{rate:g}", at(rate), data, val_episodes, ["val"])
+    score(backbone, "fine-tuned", at(best_rate(backbone)), data, episodes)
 
 
-def _score(
-    path: Path, learn: learners.Learn, data: Path, episodes: int, splits: Sequence[str] = SPLITS
+def score(
+    backbone: str,
+    method: str,
+    learn: learners.Learn,
+    data: Path,
+    episodes: int,
+    splits: Sequence[str] = SPLITS,
 ) -> None:
+    """Run and keep what `result` then gives."""
+
     def share(trial: Trial) -> float:
         predict = learn(trial.context)
         return fmean(predict(photo) == label for label, photo in trial.queries)
 
-    if not path.exists():
+    if not (path := _path(backbone, method)).exists():
         save(path, Scores.measure(share, data, accuracy.MAIN.changed(episodes=episodes), splits))
 
 

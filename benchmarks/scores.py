@@ -12,6 +12,11 @@ from edge_case.evaluation.trials import Trial, draw_trials
 from edge_case.runtime.storage.schema import Record
 
 SPLITS = ("test-seen", "test-unseen")
+KINDS = {
+    "Photos of objects": ("grocery", "coil100", "flowers17", "pets"),
+    "Drawings and signs": ("omniglot", "quickdraw", "traffic_signs"),
+}
+"""The same test domains in other groups. Models rank differently on the two."""
 
 
 class Scores(Record):
@@ -52,6 +57,12 @@ class Scores(Record):
             for split, domains in self.accuracies.items()
         }
         return self.changed(accuracies=accuracies)
+
+    def by_kind(self) -> Self:
+        """With `KINDS` in place of the splits."""
+        shares = {name: own for split in self.accuracies.values() for name, own in split.items()}
+        kinds = {kind: {name: shares[name] for name in names} for kind, names in KINDS.items()}
+        return self.changed(accuracies=kinds)
 
     def mean(self, *splits: str) -> Estimate:
         """Over the domains of `splits`."""

@@ -132,7 +132,6 @@ def main(model: str, threads: int = 1) -> None:
             prediction[f"{engine} {held.precision}"] = partial(profile.predict, photo)
             if held.precision == "fp32":
                 adaptation[f"{engine} fp32"] = partial(bundle.adapt, context)
-                adaptation[f"{engine} one pass"] = partial(bundle.adapt, context, passes=1)
     measured = Result(
         prediction=interleaved(prediction, 201, warm=True), adaptation=interleaved(adaptation, 5)
     )

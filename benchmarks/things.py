@@ -32,10 +32,10 @@ def belongings(things: Path, split: str, rng: Rng) -> Episode:
     """10 objects with 3 photos each, nearly every photo in another place."""
     classes = _classes(things / split / "belongings")
     drawn = {label: shuffled(classes[label], rng) for label in shuffled(list(classes), rng)[:20]}
-    taught, boxes = list(drawn)[:10], _boxes(things / split)
+    taught, true = list(drawn)[:10], boxes(things / split)
     return Episode(
         teach={label: [*drawn[label][:3]] for label in taught},
-        asks=[Ask(label, p, boxes[p]) for label in taught for p in drawn[label][3:6]],
+        asks=[Ask(label, p, true[p]) for label in taught for p in drawn[label][3:6]],
         untaught=[drawn[label][0] for label in drawn if label not in taught],
         rooms=shuffled(rooms(things, split), rng)[:10],
     )
@@ -150,7 +150,8 @@ def shuffled(items: Sequence[T], rng: Rng) -> list[T]:
 
 
 @functools.cache
-def _boxes(split: Path) -> dict[Path, Box]:
+def boxes(split: Path) -> dict[Path, Box]:
+    """The true box of each photo of belongings."""
     with (split / "boxes.csv").open(newline="") as file:
         return {
             split / "belongings" / row["path"]: Box(*(float(row[edge]) for edge in Box._fields))

@@ -1,14 +1,16 @@
 """The built-in models' accuracy."""
 
+from collections.abc import Sequence
 from operator import sub
 
+from benchmarks import crops, rivals
 from benchmarks.accuracy import MAIN, OTHER_SIZES, evaluation
 from benchmarks.rivals import built_in
-from benchmarks.scores import SPLITS
+from benchmarks.scores import KINDS, SPLITS
 from benchmarks.tables.markdown import Rows
 from edge_case.evaluation import Figures
 from edge_case.evaluation.estimates import Estimate
-from edge_case.model.loading import BUILT_IN
+from edge_case.evaluation.scoring import Row
 
 _MEASURED = ("base", "small")
 """The models that were run with their defaults."""
@@ -16,30 +18,39 @@ _ACCURACY = ("edge-case", "Frozen, same head", "Gain", "Frozen, cosine means")
 
 
 def headline() -> Rows:
-    yield ("Model", "Classes", *_ACCURACY)
-    for model in _MEASURED:
-        for split, name in zip(SPLITS, ("New, of trained domains", "Of new domains"), strict=True):
-            yield (f"`{model}`", name, *_accuracies(evaluation(model, split).mean))
+    rows = _domains("base")
+    groups = {"People's things, cropped": ("belongings",), **KINDS}
+    rival = rivals.result(crops.RIVAL, "mahalanobis-shared").by_kind()
+    columns = {
+        "`base`": "accuracy",
+        "Its frozen backbone, same head": "frozen",
+        "Its frozen backbone, cosine means": "frozen_cosine",
+    }
+    yield ("", *groups)
+    for name, key in columns.items():
+        yield (name, *(f"{_mean(rows, names, key)}" for names in groups.values()))
+    cropped = rivals.result(crops.RIVAL, crops.SPLIT).mean(crops.SPLIT)
+    yield (f"Frozen {crops.RIVAL}, same head", f"{cropped}", *(f"{rival.mean(k)}" for k in KINDS))
 
 
 def five_shot() -> Rows:
-    yield ("Model", "Split", "Domain", *_ACCURACY, "Against two passes")
-    for model in _MEASURED:
-        ours, long = built_in(model), built_in(f"{model}-2-passes")
-        for split in SPLITS:
-            result = evaluation(model, split)
-            for name, row in result.domains.items():
-                pairs = map(sub, row.accuracies, long.accuracies[split][name])
-                yield (f"`{model}`", split, name, *_accuracies(row), f"{Estimate.of([*pairs]):+}")
-            change = f"{ours.gain(long, split):+}"
-            yield (f"`{model}`", split, "**Mean**", *_accuracies(result.mean), change)
-            assert result.mixed is not None
-            yield (f"`{model}`", split, "Mixed", *_accuracies(result.mixed), "")
+    ours, others = built_in("base"), [built_in(name) for name in ("base-2-passes", "base-b0")]
+    yield ("Split", "Domain", *_ACCURACY, "Against two passes", "Against `base-b0`")
+    for split in SPLITS:
+        result = evaluation("base", split)
+        for name, row in result.domains.items():
+            changes = ([*map(sub, row.accuracies, one.accuracies[split][name])] for one in others)
+            yield (split, name, *_accuracies(row), *(f"{Estimate.of(c):+}" for c in changes))
+        means = (f"{ours.gain(other, split):+}" for other in others)
+        yield (split, "**Mean**", *_accuracies(result.mean), *means)
+        assert result.mixed is not None
+        yield (split, "Mixed", *_accuracies(result.mixed), "", "")
+    yield ("things", "belongings, cropped", *_accuracies(_domains("base")["belongings"]), "", "")
 
 
 def two_passes() -> Rows:
     yield ("Model", "Split", *_ACCURACY)
-    for model in BUILT_IN:
+    for model in ("lite", "small"):
         for split in SPLITS:
             yield (f"`{model}`", split, *_accuracies(evaluation(f"{model}-2-passes", split).mean))
 
@@ -77,6 +88,15 @@ def unknown() -> Rows:
             rows = [row for result in results for row in result.domains.values()]
             means = (f"{Estimate.mean_of([getattr(row, key) for row in rows])}" for key in columns)
             yield (f"`{model}`", f"{way}, {shot}", results[0].protocol.episodes, *means)
+
+
+def _domains(model: str) -> dict[str, Row]:
+    splits = (evaluation(model, split).domains for split in (*SPLITS, crops.SPLIT))
+    return {name: row for rows in splits for name, row in rows.items()}
+
+
+def _mean(rows: dict[str, Row], names: Sequence[str], key: str) -> Estimate:
+    return Estimate.mean_of([getattr(rows[name], key) for name in names])
 
 
 def _accuracies(row: Figures) -> tuple[str, ...]:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from benchmarks import export_time, speed
 from benchmarks import precisions as exports
-from benchmarks import speed
 from benchmarks.files import ENGINES, RESULTS
 from benchmarks.tables.markdown import Rows, escaped
 from edge_case.benchmark.report import Report
@@ -43,10 +43,20 @@ def devices() -> Rows:
 
 
 def ratios() -> Rows:
-    columns = {f"`{m}`, {engine}": _ratios(m, engine) for m in BUILT_IN for engine in ENGINES}
+    columns = {engine: _ratios("base", engine) for engine in ENGINES}
     yield ("", *columns)
     for name in next(iter(columns.values())):
         yield (name, *(column[name] for column in columns.values()))
+
+
+def export_times() -> Rows:
+    result = export_time.Result.model_validate_json(export_time.RESULT.read_bytes())
+    yield ("", "Wait (s)", "CPU (s)", "Wait, as a share")
+    for name, [run, *_], share in (
+        ("Three graphs of `base`", result.ours, result.ratio),
+        ("Commit 671300c: two graphs of `base-b0`", result.other, 1),
+    ):
+        yield (name, f"{run.wall:.0f}", f"{run.cpu:.0f}", f"{share:.2f}")
 
 
 def precisions() -> Rows:
@@ -75,13 +85,12 @@ def precisions() -> Rows:
 
 
 def _ratios(model: str, engine: str) -> dict[str, str]:
-    one, two = speed.result(model, 1), speed.result(model, 2)
+    one = speed.result(model, 1)
     [run] = (r for r in _report(RESULTS / f"devices/host.{model}.json").runs if r.engine == engine)
     few, many = (next(x for x in run.adaptation if x.photos == count) for count in (50, 1000))
 
-    def both(kind: str, ours: str, theirs: str) -> str:
-        times = (getattr(result, kind) for result in (one, two))
-        return ", ".join(f"{ms[f'{engine} {ours}'] / ms[theirs]:.2f}" for ms in times)
+    def ratio(times: dict[str, float], ours: str, theirs: str) -> str:
+        return f"{times[f'{engine} {ours}'] / times[theirs]:.2f}"
 
     def peaks(ours: str, theirs: str) -> str:
         above, below = one.memory[ours], one.memory[theirs]
@@ -89,18 +98,13 @@ def _ratios(model: str, engine: str) -> dict[str, str]:
 
     bare = f"{engine} bare"
     return {
-        "One prediction / bare backbone": both("prediction", "fp32", bare),
-        "One prediction / bare EfficientNet-B0": (
-            both("prediction", "fp32", f"{bare} B0")
-            if f"{bare} B0" in one.prediction
-            else "not measured"
-        ),
-        "Adapting on 50 / 50 bare forwards": both("adaptation", "fp32", bare),
-        "The same with one pass": both("adaptation", "one pass", bare),
-        "Adapting on 50 / the published way": both("adaptation", "fp32", "published"),
+        "One prediction / bare backbone": ratio(one.prediction, "fp32", bare),
+        "One prediction / bare EfficientNet-B0": ratio(one.prediction, "fp32", f"{bare} B0"),
+        "Adapting on 50 / 50 bare forwards": ratio(one.adaptation, "fp32", bare),
+        "Adapting on 50 / the published way": ratio(one.adaptation, "fp32", "published"),
         "Its peak memory / the published way's (MB)": peaks(engine, "published"),
-        "Peak memory of the whole job / of one bare inference (MB)": (
-            peaks(f"{engine} whole job", bare) if bare in one.memory else "not measured"
+        "Peak memory of the whole job / of one bare inference (MB)": peaks(
+            f"{engine} whole job", bare
         ),
         "1,000 photos / 50 photos": f"{many.ms / few.ms:.1f}",
         "Their extra peak memory (MB)": f"{many.peak_memory_mb - few.peak_memory_mb:.0f}",
@@ -112,4 +116,4 @@ def _report(path: Path) -> Report:
     return Report.model_validate_json(path.read_text(encoding="utf-8-sig"))
 
 
-TABLES = (devices, ratios, precisions)
+TABLES = (devices, ratios, export_times, precisions)

@@ -4,10 +4,10 @@ from benchmarks import finding, finding_speed, unknown
 from benchmarks.files import ENGINES
 from benchmarks.tables.markdown import Rows
 from edge_case.evaluation.estimates import Estimate
+from edge_case.model.loading import BUILT_IN
 
-_MODELS = ("base", "small")
 _RIVALS = {"dinov2-s": "Frozen DINOv2-S", "crop-search": "Frozen B0, 3 × 3 crops"}  # noqa: RUF001
-_NAMES = {model: f"`{model}`" for model in _MODELS} | _RIVALS
+_NAMES = {model: f"`{model}`" for model in BUILT_IN} | _RIVALS
 
 
 def habits() -> Rows:
@@ -16,7 +16,7 @@ def habits() -> Rows:
         *("Model", "Taught with", "Recognised", "Untaught: refused", "Rooms: refused"),
         "Frozen: recognised, refused",
     )
-    for model in _MODELS:
+    for model in ("base", "small"):
         results = unknown.Results.model_validate_json(unknown.result_path(model).read_bytes())
         for name, figures in results.adapted.items():
             frozen = ", ".join(_cells(results.frozen[name], *keys[:2]))
@@ -53,7 +53,7 @@ def finding_accuracy() -> Rows:
 
 def finding_table() -> Rows:
     yield ("Model", "Things named", "Names that are wrong")
-    for model in _MODELS:
+    for model in BUILT_IN:
         yield (f"`{model}`", *_cells(_figures(model)["table"], "named", "wrong"))
 
 
@@ -65,7 +65,7 @@ def finding_times() -> Rows:
         for call in ("find", "Tracker")
         for engine in ENGINES
     ]
-    yield ("", "Engine", "A frame (ms)", "In bare forwards of B0")
+    yield ("", "Engine", "A frame (ms)", "In bare forwards of `base`'s backbone")
     for name, engine, ms in (*rows, *((name, "onnx", times[key]) for key, name in _RIVALS.items())):
         yield (name, engine, f"{ms:.1f}", f"{ms / times[f'{engine} bare']:.2f}")
 
