@@ -11,7 +11,6 @@ import torch
 from edge_case.evaluation.calibration import Embedded, calibrated
 from edge_case.evaluation.domains import Domain
 from edge_case.model import Model
-from edge_case.model.frozen import frozen_backbone
 from edge_case.runtime.bundles.settings import Defaults
 from edge_case.training.episodes import validation_episode
 from edge_case.training.objective import held_out_distances
@@ -39,9 +38,7 @@ class Validator:
     @cached_property
     def frozen(self) -> dict[str, float]:
         """The frozen backbone's accuracy in each domain."""
-        frozen = frozen_backbone(self._model).to(self._model.pixel_mean.device)
-        validator = Validator(frozen, self._domains, self._recipe)
-        return validator.run(frozen.config.defaults.strength).accuracy
+        return self.run(strength=0).accuracy
 
     def merit(self, result: Result) -> float:
         """The mean gain over the frozen backbone, less any loss in the worst domain."""
