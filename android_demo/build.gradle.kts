@@ -17,7 +17,7 @@ subprojects {
     tasks.withType<Test>().configureEach {
         maxHeapSize = "2g"
         testLogging {
-            events("passed", "skipped", "failed")
+            events("skipped", "failed")
             exceptionFormat = TestExceptionFormat.FULL
         }
     }

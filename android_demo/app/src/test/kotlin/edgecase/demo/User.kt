@@ -9,6 +9,7 @@ import android.net.Uri
 import android.speech.tts.TextToSpeech
 import androidx.activity.ComponentActivity
 import androidx.compose.ui.semantics.ProgressBarRangeInfo
+import androidx.compose.ui.test.ExperimentalTestApi
 import androidx.compose.ui.test.SemanticsMatcher
 import androidx.compose.ui.test.SemanticsNodeInteraction
 import androidx.compose.ui.test.assertIsDisplayed
@@ -34,6 +35,7 @@ import androidx.lifecycle.Lifecycle
 import androidx.lifecycle.ViewModelProvider
 import androidx.test.core.app.ActivityScenario
 import java.util.concurrent.TimeUnit
+import kotlinx.coroutines.test.StandardTestDispatcher
 import org.junit.rules.ExternalResource
 import org.junit.rules.RuleChain
 import org.junit.rules.TestRule
@@ -46,7 +48,9 @@ import org.robolectric.shadows.ShadowTextToSpeech
 
 /** Uses the app as a person does: by its words, with a finger, and through the camera. */
 class User : TestRule {
-    val compose = createEmptyComposeRule()
+    // By default an effect would go on, and recompose, on whichever thread it had waited for.
+    @OptIn(ExperimentalTestApi::class)
+    val compose = createEmptyComposeRule(StandardTestDispatcher())
 
     private val app = RuntimeEnvironment.getApplication().app
     private var scenario: ActivityScenario<out ComponentActivity>? = null
@@ -100,6 +104,7 @@ class User : TestRule {
     /** Lets time pass and the camera run until [condition] holds. The bound only ends a hang. */
     fun await(condition: () -> Boolean) {
         repeat(1500) {
+            compose.mainClock.advanceTimeByFrame()
             compose.waitForIdle()
             if (condition()) return
             camera.deliver()
