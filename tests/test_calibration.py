@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from edge_case.evaluation.calibration import Embedded, calibrated, is_calibrated
+from edge_case.evaluation.calibration import EmbeddedEpisode, calibrated, is_calibrated
 from edge_case.runtime.bundles.settings import Defaults
 
 
@@ -12,7 +12,7 @@ def episodes(noise, length=1.0, width=400):
     rng = np.random.default_rng(0)
     signal, scatter = rng.normal(size=(3, 1, 6, width)), rng.normal(size=(3, 8, 6, width))
     embeddings = length * (np.sqrt(1 - noise) * signal + np.sqrt(noise) * scatter)
-    return [Embedded(one.astype(np.float32), 5) for one in embeddings]
+    return [EmbeddedEpisode(one.astype(np.float32), 5) for one in embeddings]
 
 
 @pytest.mark.parametrize("noise", [0.05, 0.3, 0.8])

@@ -18,7 +18,7 @@ _SCALES = np.geomspace(1e-3, 1, 61)
 """For embeddings with a root mean square of 1."""
 
 
-class Embedded(NamedTuple):
+class EmbeddedEpisode(NamedTuple):
     """One episode."""
 
     embeddings: Floats
@@ -42,20 +42,20 @@ def is_calibrated(defaults: Defaults) -> bool:
     return bool(constants)
 
 
-def calibrated(defaults: Defaults, episodes: Sequence[Embedded]) -> Defaults:
+def calibrated(defaults: Defaults, episodes: Sequence[EmbeddedEpisode]) -> Defaults:
     """`defaults`, with the constants that fit `episodes`."""
     spread = np.quantile(list(map(_spread, episodes)), _SPREAD_QUANTILE).clip(0.01, 0.99)
     unknown = defaults.unknown.changed(prior_spread=round(float(spread), 3))
     return defaults.changed(mahalanobis_scale=_scale(episodes), unknown=unknown)
 
 
-def _spread(episode: Embedded) -> float:
+def _spread(episode: EmbeddedEpisode) -> float:
     """The mean cosine distance between two photos of one class."""
     units = heads.unit(episode.embeddings)
     return float(units.var(0, ddof=1).sum(1).mean())
 
 
-def _scale(episodes: Sequence[Embedded]) -> float:
+def _scale(episodes: Sequence[EmbeddedEpisode]) -> float:
     """That under which the queries' true classes are likeliest."""
     margins = list(map(_margins, episodes))
 
@@ -66,7 +66,7 @@ def _scale(episodes: Sequence[Embedded]) -> float:
     return float(f"{min(_SCALES / (power or 1), key=loss):.4g}")
 
 
-def _margins(episode: Embedded) -> Reals:
+def _margins(episode: EmbeddedEpisode) -> Reals:
     """(queries a class, way, way): each query's scores, less that of its own class."""
     rows = []
     for context, queries in episode.splits():

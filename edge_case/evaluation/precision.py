@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from edge_case.evaluation.calibration import Embedded
+from edge_case.evaluation.calibration import EmbeddedEpisode
 from edge_case.evaluation.estimates import Estimate
 from edge_case.runtime import heads
 from edge_case.runtime.bundles.format import EngineName, Format
@@ -62,7 +62,7 @@ class AccuracyChange(Record):
 def _changes(pair: Pair, head: HeadName) -> tuple[float, float, float]:
     def accuracy(taught: Floats, asked: Floats) -> float:
         right = []
-        splits = (Embedded(embeddings, pair.shot).splits() for embeddings in (taught, asked))
+        splits = (EmbeddedEpisode(embeddings, pair.shot).splits() for embeddings in (taught, asked))
         for (context, _), (_, queries) in zip(*splits, strict=True):
             fitted = heads.FIT[head](context)
             for row in queries:

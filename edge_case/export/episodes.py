@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from edge_case.evaluation import calibration
-from edge_case.evaluation.calibration import Embedded
+from edge_case.evaluation.calibration import EmbeddedEpisode
 from edge_case.evaluation.domains import Domain
 from edge_case.evaluation.trials import Grid
 from edge_case.model.model import Model, as_batch
@@ -24,7 +24,7 @@ def draw(domains: Sequence[Domain], count: int, seed: int) -> list[Grid]:
 
 
 @torch.no_grad()
-def embed(model: Model, episode: Grid) -> Embedded:
+def embed(model: Model, episode: Grid) -> EmbeddedEpisode:
     """`episode`, under the gammas of its whole context."""
     images, count = as_batch(episode.pixels(model.config.size)), episode.way * episode.shot
     embeddings = model(images, count, model.config.defaults.strength).embeddings
@@ -32,7 +32,7 @@ def embed(model: Model, episode: Grid) -> Embedded:
         raise InvalidInput(
             f"The model's embeddings of photos such as {episode.photos[0]} are not all finite."
         )
-    return Embedded(embeddings.unflatten(0, (-1, episode.way)).numpy(), episode.shot)
+    return EmbeddedEpisode(embeddings.unflatten(0, (-1, episode.way)).numpy(), episode.shot)
 
 
 def fitted_defaults(model: Model, data: Path, count: int) -> Defaults:

@@ -112,6 +112,11 @@ def fingerprint(weights: Mapping[str, Tensor]) -> str:
     return digest.hexdigest()
 
 
+def as_bytes(photos: Sequence[Pixels]) -> Tensor:
+    """Photos at size as uint8 (B, 3, H, W). The memory stays channels-last, which is the faster."""
+    return torch.from_numpy(np.stack(photos)).permute(0, 3, 1, 2)
+
+
 def as_batch(photos: Sequence[Pixels]) -> Tensor:
-    """Photos at size as a model's input. The memory stays channels-last, which is the faster."""
-    return torch.from_numpy(np.stack(photos)).permute(0, 3, 1, 2).float()
+    """The same as a model's input, in four times the memory."""
+    return as_bytes(photos).float()

@@ -10,8 +10,8 @@ from torch import Tensor
 
 from edge_case.evaluation.domains import Domain, draw_classes
 from edge_case.evaluation.trials import Grid
-from edge_case.model.model import as_batch
-from edge_case.runtime.photos.photo import Pixels, load_square
+from edge_case.model.model import as_batch, as_bytes
+from edge_case.runtime.photos.photo import load_square
 from edge_case.training.augmentation import Look, augment
 from edge_case.training.recipe import TrainingRecipe
 from edge_case.training.scenes import Scenery
@@ -45,7 +45,7 @@ def training_episode(
     if scenery and recipe.scenes and rng.random() < recipe.scenes.share:
         way = int(rng.integers(recipe.max_way // 2 + 1, recipe.max_way + 1))  # They are easy.
         depth = _depth(recipe, way)
-        images = _as_bytes(scenery.crops(way, depth, size, rng))
+        images = as_bytes(scenery.crops(way, depth, size, rng))
         return Episode(images, way, int(rng.integers(1, depth)), recipe.scenes.anchor_weight)
     anchors = [domain for domain in domains if domain.name in recipe.anchor_domains]
     if anchors and rng.random() < recipe.detail_share:
@@ -73,18 +73,13 @@ def training_episode(
     ]
     shares = torch.tensor([[sum(of is one for of, _ in drawn) / len(drawn) for one in domains]])
     anchor = recipe.anchor_weight if anchored else 0
-    return Episode(_as_bytes(pixels), len(classes), int(rng.integers(1, depth)), anchor, shares)
+    return Episode(as_bytes(pixels), len(classes), int(rng.integers(1, depth)), anchor, shares)
 
 
 def validation_episode(domain: Domain, size: int, rng: np.random.Generator) -> Episode:
     """An episode without augmentation."""
     grid = Grid.draw(domain, rng)
     return Episode(as_batch(grid.pixels(size)), grid.way, grid.shot)
-
-
-def _as_bytes(pixels: Sequence[Pixels]) -> Tensor:
-    """As `as_batch`, in a quarter of the memory: it has to cross from a worker to the device."""
-    return torch.from_numpy(np.stack(pixels)).permute(0, 3, 1, 2)
 
 
 def _depth(recipe: TrainingRecipe, way: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from edge_case.evaluation.calibration import Embedded, calibrated
+from edge_case.evaluation.calibration import EmbeddedEpisode, calibrated
 from edge_case.evaluation.domains import Domain
 from edge_case.model import Model
 from edge_case.runtime.bundles.settings import Defaults
@@ -24,7 +24,7 @@ class Result(NamedTuple):
 
     accuracy: dict[str, float]
     """For each domain."""
-    episodes: list[Embedded]
+    episodes: list[EmbeddedEpisode]
 
 
 class Validator:
@@ -64,6 +64,6 @@ class Validator:
                 distances, labels = held_out_distances(embeddings, episode, _SPLITS)
                 accuracies.append((distances.argmin(1) == labels).float().mean().item())
                 by_class = embeddings.unflatten(0, (-1, episode.way)).cpu().numpy()
-                result.episodes.append(Embedded(by_class, episode.shot))
+                result.episodes.append(EmbeddedEpisode(by_class, episode.shot))
             result.accuracy[domain.name] = fmean(accuracies)
         return result
