@@ -43,8 +43,8 @@ def test_it_is_refused_after_opening_recovery_and_a_new_model(
     check(Library(folder, edge_case.load(as_another_model(bundle_path, tmp_path / "b"), "onnx")))
 
 
-@pytest.mark.parametrize(("theirs", "refused"), [(0.1, True), (0.21, True), (0.23, False)])
-def test_an_ignored_photo_wins_a_close_call(theirs, refused):
+@pytest.mark.parametrize(("theirs", "refused"), [(0.1, True), (0.19, True), (0.21, False)])
+def test_the_nearest_photo_decides(theirs, refused):
     def at(*distances):
         return np.array([(3 - 3 * one, 3 * (1 - (1 - one) ** 2) ** 0.5) for one in distances])
 

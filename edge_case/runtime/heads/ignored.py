@@ -7,9 +7,6 @@ from edge_case.runtime.engines import Floats
 from edge_case.runtime.heads.examples import Indices, members
 from edge_case.runtime.heads.vectors import unit
 
-_REACH = 1.1
-"""An ignored photo wins up to this many times as far away, as fewer are shown. Chosen on val."""
-
 
 class Ignored(NamedTuple):
     """The ignored photos, and each class's own, at length 1."""
@@ -23,7 +20,6 @@ class Ignored(NamedTuple):
         return cls(unit(ignored), [unit(embeddings[rows]) for rows in members(classes.tolist())])
 
     def refuses(self, query: Floats, index: int) -> bool:
-        """Whether `query` is about as near to an ignored photo as to any of a class, or nearer."""
+        """Whether `query` is nearer to an ignored photo than to any of a class."""
         direction = unit(query)
-        theirs, mine = (1 - (rows @ direction).max() for rows in (self.units, self.own[index]))
-        return bool(theirs < _REACH * mine)
+        return bool((self.units @ direction).max() > (self.own[index] @ direction).max())

@@ -67,7 +67,7 @@ final class LessonTests: XCTestCase {
     }
   }
 
-  func testAnIgnoredPhotoWinsACloseCall() {
+  func testTheNearestPhotoDecidesWhetherAThingIsIgnored() {
     func at(_ distance: Double) -> Vector {
       let cosine = 1 - distance
       return [3 * cosine, 3 * (1 - cosine * cosine).squareRoot()]
@@ -75,7 +75,7 @@ final class LessonTests: XCTestCase {
     let own = Examples(
       embeddings: [0.5, 0, 0.2].flatMap(at).map { Float($0) }, classes: [1, 0, 1], length: 2)
     func refused(_ index: Int) -> [Bool] {
-      [0.1, 0.21, 0.23].map { own.refuse(at(0), as: index, ignored: [at($0)]) }
+      [0.1, 0.19, 0.21].map { own.refuse(at(0), as: index, ignored: [at($0)]) }
     }
     XCTAssertEqual(refused(0) + refused(1), [false, false, false, true, true, false])
   }

@@ -77,11 +77,11 @@ class UnknownTest {
     }
 
     @Test
-    fun `an ignored photo wins a close call`() {
+    fun `the nearest photo decides whether a thing is ignored`() {
         fun at(distance: Float) = (1 - distance).let { floatArrayOf(3 * it, 3 * sqrt(1 - it * it)) }
         val own = Examples(listOf(at(0.5f), at(0f), at(0.2f)), intArrayOf(1, 0, 1))
         fun refused(k: Int) =
-            listOf(0.1f, 0.21f, 0.23f).map { own.ignores(at(0f), k, listOf(at(it))) }
+            listOf(0.1f, 0.19f, 0.21f).map { own.ignores(at(0f), k, listOf(at(it))) }
         assertEquals(listOf(false, false, false, true, true, false), refused(0) + refused(1))
     }
 

@@ -1,12 +1,8 @@
 package edgecase.heads
 
-/** An ignored photo wins up to this many times as far away, as fewer are shown. */
-private const val REACH = 1.1
-
-/** Whether [query] is about as near to one of the [ignored] as to any of class [k], or nearer. */
+/** Whether [query] is nearer to one of the [ignored] than to any of class [k]. */
 internal fun Examples.ignores(query: FloatArray, k: Int, ignored: List<FloatArray>): Boolean {
     if (ignored.isEmpty()) return false
-    val direction = query.unit()
-    fun distance(rows: List<FloatArray>) = 1 - rows.maxOf { (it dot direction) / it.length() }
-    return distance(ignored) < REACH * distance(members(k))
+    fun nearest(rows: List<FloatArray>) = rows.maxOf { (it dot query) / it.length() }
+    return nearest(ignored) > nearest(members(k))
 }
