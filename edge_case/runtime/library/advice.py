@@ -33,9 +33,11 @@ _MERGES = 0.65
 _FILLS = 0.5
 """A box with more of its frame than this has too few surroundings to tell."""
 
-# For a photo's cosine to the nearest other view of its object: their median, and a share of that.
+# For a photo's cosine to the nearest other view of its object. *Usual* is their median.
 _IN_COMMON = 0.29
-_UNLIKE = 0.52
+_UNLIKE, _UNLIKE_OF_USUAL = 0.13, 0.3
+_MOST_OF_USUAL = 0.7
+"""Where no two photos are alike, none is the odd one."""
 _OF_MERGING = 0.75
 """Where the boxes are much like their surroundings, the photos may share only a table."""
 _USUAL_VIEWS = 20
@@ -49,7 +51,7 @@ _USUAL_SHARE = 0.3
 """It counts as that of one more object, as there may be no others."""
 _SAME_OBJECT, _SAME_WHOLE_PHOTO = 0.08, 0.04
 """The largest shortfall. It estimates half the squared distance between the true centres."""
-_LEAST_AGREEMENT, _MOST_AGREEMENT = 0.35, 0.85
+_LEAST_AGREEMENT, _MOST_AGREEMENT = 0.25, 0.85
 
 
 class Review(NamedTuple):
@@ -125,7 +127,8 @@ class _Evidence:
             some = spaced(own.tolist(), _USUAL_VIEWS)
             usual = float(np.median(self._nearest(some, own))) if len(own) > 1 else 1
             has_object = usual >= max(_IN_COMMON, _OF_MERGING * merging.mean())
-            is_unlike = (self._nearest(new, own) < _UNLIKE * usual) & (len(own) > 2)
+            least = min(_UNLIKE + _UNLIKE_OF_USUAL * usual, _MOST_OF_USUAL * usual)
+            is_unlike = (self._nearest(new, own) < least) & (len(own) > 2)
             is_small = ((areas < _LEAST_AREA) | (merging > _MERGES)) & has_object
             found |= dict.fromkeys(compress(rows, is_small), AdviceCode.TOO_SMALL)
             found |= dict.fromkeys(compress(rows, is_unlike), AdviceCode.UNLIKE_OTHERS)

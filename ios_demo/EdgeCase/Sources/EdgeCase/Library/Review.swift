@@ -81,8 +81,9 @@ struct Evidence {
     }
     let usual = own.count > 1 ? own.spaced(Rule.usualViews).map(nearest).median : 1
     let hasObject = usual >= max(Rule.inCommon, Rule.ofMerging * merging.mean)
+    let least = min(Rule.unlike + Rule.unlikeOfUsual * usual, Rule.mostOfUsual * usual)
     let each = zip(new, merging).map { row, merges -> AdviceCode? in
-      if own.count > 2, nearest(row) < Rule.unlike * usual { return .unlikeOthers }
+      if own.count > 2, nearest(row) < least { return .unlikeOthers }
       let isSmall = marks[row].box.area < Rule.leastArea || merges > Rule.merges
       return hasObject && isSmall ? .tooSmall : nil
     }
@@ -150,9 +151,12 @@ private enum Rule {
   /// A box with more of its frame than this has too few surroundings to tell.
   static let fills = 0.5
 
-  // For a photo's cosine to the nearest other view of its object: their median, and a share of it.
+  // For a photo's cosine to the nearest other view of its object. *Usual* is their median.
   static let inCommon = 0.29
-  static let unlike = 0.52
+  static let unlike = 0.13
+  static let unlikeOfUsual = 0.3
+  /// Where no two photos are alike, none is the odd one.
+  static let mostOfUsual = 0.7
   static let usualViews = 20
   /// Where the boxes are much like their surroundings, the photos may share only a table.
   static let ofMerging = 0.75
@@ -167,6 +171,6 @@ private enum Rule {
   // The largest shortfalls.
   static let sameObject = 0.08
   static let sameWholePhoto = 0.04
-  static let leastAgreement = 0.35
+  static let leastAgreement = 0.25
   static let mostAgreement = 0.85
 }

@@ -26,10 +26,14 @@ private const val MERGES = 0.65
 /** A box with more of its frame than this has too few surroundings to tell. */
 private const val FILLS = 0.5
 
-// For a photo's cosine to the nearest other view of its object: their median, and a share of that.
+// For a photo's cosine to the nearest other view of its object. *Usual* is their median.
 private const val IN_COMMON = 0.29
-private const val UNLIKE = 0.52
+private const val UNLIKE = 0.13
+private const val UNLIKE_OF_USUAL = 0.3
 private const val USUAL_VIEWS = 20
+
+/** Where no two photos are alike, none is the odd one. */
+private const val MOST_OF_USUAL = 0.7
 
 /** Where the boxes are much like their surroundings, the photos may share only a table. */
 private const val OF_MERGING = 0.75
@@ -46,7 +50,7 @@ private const val USUAL_SHARE = 0.3
 // The largest shortfalls.
 private const val SAME_OBJECT = 0.08
 private const val SAME_WHOLE_PHOTO = 0.04
-private const val LEAST_AGREEMENT = 0.35
+private const val LEAST_AGREEMENT = 0.25
 private const val MOST_AGREEMENT = 0.85
 
 /** What is wrong with each photo of a lesson. A photo gets one piece of advice at most. */
@@ -114,9 +118,10 @@ internal class Advisor(
         val hasNoObject =
             knowledge != null &&
                 usual < maxOf(IN_COMMON, OF_MERGING * new.map { knowledge.merging(it) }.average())
+        val least = minOf(UNLIKE + UNLIKE_OF_USUAL * usual, MOST_OF_USUAL * usual)
         fun fault(row: Int): AdviceCode? = when {
             knowledge == null -> null
-            own.size > 2 && nearest(row) < UNLIKE * usual -> AdviceCode.UNLIKE_OTHERS
+            own.size > 2 && nearest(row) < least -> AdviceCode.UNLIKE_OTHERS
             hasNoObject -> null
             knowledge.area(row) < LEAST_AREA -> AdviceCode.TOO_SMALL
             else -> AdviceCode.TOO_SMALL.takeIf { knowledge.merging(row) > MERGES }
