@@ -58,7 +58,7 @@ def played(*views, moving=True):
 
 
 @pytest.mark.slow
-def test_steady_clip_costs_about_one_forward_a_frame(small, small_profile):
+def test_steady_clip_costs_less_than_a_forward_a_frame(small, small_profile):
     tracker, frames = Tracker(small_profile), clip({"red ball": LEFT}, 3 * _SEARCH_EVERY)
 
     with counted_runs(small) as runs:
@@ -67,7 +67,7 @@ def test_steady_clip_costs_about_one_forward_a_frame(small, small_profile):
     assert labels(answers) == [["red ball"]] * len(frames)
     assert answers[0] == small_profile.find(frames[0])
     assert runs.count("cells") == 3
-    assert len(runs) <= 1.25 * len(frames)
+    assert len(runs) <= 0.75 * len(frames)
 
 
 @pytest.mark.slow
@@ -121,6 +121,17 @@ def test_still_camera_searches_only_now_and_then_and_a_moving_one_always():
             Tracker(script), [[Found("keys", 0.5, HERE)]] * 2 * _SEARCH_EVERY, moving=moving
         )
         assert script.searches == searches
+
+
+@pytest.mark.parametrize("gone", range(3))
+def test_still_camera_checks_each_thing_in_turn(gone):
+    things = [Found(label, 0.5, HERE) for label in "abc"]
+    script, rest = Script(), things[:gone] + things[gone + 1 :]
+    tracker = Tracker(script)
+    script.play(tracker, [things, *[rest] * gone], moving=False)
+    assert script.searches == 1
+    script.play(tracker, [rest], moving=False)
+    assert script.searches == 2
 
 
 def test_reset_or_an_edited_source_forgets_what_was_in_view():

@@ -11,7 +11,7 @@ from edge_case.runtime.finding.finder import Finder, Found
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.photo import Photo, load_frame
 
-_SEARCH_EVERY = 12
+_CHECK_EVERY, _SEARCH_EVERY = 2, 12
 """In frames, while the camera is still."""
 _HELD_WITHIN = 1.15
 """A thing that was found stays found up to this distance, so that it does not flicker."""
@@ -39,8 +39,8 @@ class _Track(NamedTuple):
 class Tracker:
     """Takes one camera's frames in order, from one thread at a time.
 
-    Most frames cost one forward, which checks that a thing is still in its box. The whole frame is
-    searched when that fails, when the camera has moved, and now and then for new things.
+    Most frames cost one forward at most, which checks that a thing is still in its box. The whole
+    frame is searched when that fails, when the camera has moved, and now and then for new things.
     """
 
     def __init__(self, source: Source) -> None:
@@ -78,7 +78,10 @@ class Tracker:
             return False
         if self._age >= _SEARCH_EVERY or np.abs(coarse - self._searched).mean() > _MOVED:
             return False
-        due = self._tracks[self._age % len(self._tracks)].found
+        turn = (self._age - 1) % max(len(self._tracks), _CHECK_EVERY)
+        if turn >= len(self._tracks):
+            return True
+        due = self._tracks[turn].found
         # Bare ground can be within the hold, so only a close call is given that slack here.
         return finder.distance(frame, due.label, due.box) <= max(1, _HELD_WITHIN * due.distance)
 

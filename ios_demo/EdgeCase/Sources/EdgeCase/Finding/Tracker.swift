@@ -1,7 +1,7 @@
 /// Finding for a live camera: steadier than frame by frame, and cheaper.
 ///
-/// Most frames cost one forward, which checks that a thing is still in its box. The whole frame is
-/// searched when that fails, when the camera has moved, and now and then for new things.
+/// Most frames cost one forward at most, which checks that a thing is still in its box. The whole
+/// frame is searched when that fails, when the camera has moved, and now and then for new things.
 public struct Tracker: Sendable {
   private let currentFinder: @Sendable () async throws -> Finder?
   private var finder: Finder?
@@ -42,7 +42,9 @@ public struct Tracker: Sendable {
     guard !found.isEmpty, !tracks.isMissingAny, age < Rule.searchEvery,
       coarse.minus(searched).map(abs).mean <= Rule.moved
     else { return false }
-    let due = found[age % found.count]
+    let turn = (age - 1) % max(found.count, Rule.checkEvery)
+    guard turn < found.count else { return true }
+    let due = found[turn]
     // Bare ground can be within the hold, so only a close call is given that slack here.
     return try await finder.distance(of: due, in: frame) <= max(1, Rule.heldWithin * due.distance)
   }
@@ -65,6 +67,7 @@ public struct Tracker: Sendable {
 extension Tracker {
   enum Rule {
     /// In frames, while the camera is still.
+    static let checkEvery = 2
     static let searchEvery = 12
     /// A thing that was found stays found up to this distance, so that it does not flicker.
     static let heldWithin = 1.15

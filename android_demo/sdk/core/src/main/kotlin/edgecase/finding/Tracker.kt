@@ -2,7 +2,8 @@ package edgecase
 
 import kotlin.math.abs
 
-/** In frames, while the camera is still. */
+// In frames, while the camera is still.
+private const val CHECK_EVERY = 2
 private const val SEARCH_EVERY = 12
 
 /** A thing that was found stays found up to this distance, so that it does not flicker. */
@@ -20,8 +21,8 @@ private const val MOVED = 8.0
  * Finding for a live camera: steadier than frame by frame, and cheaper. Give it one camera's frames
  * in order.
  *
- * Most frames cost one forward, which checks that a thing is still in its box. The whole frame is
- * searched when that fails, when the camera has moved, and now and then for new things.
+ * Most frames cost one forward at most, which checks that a thing is still in its box. The whole
+ * frame is searched when that fails, when the camera has moved, and now and then for new things.
  */
 public class Tracker private constructor(private val source: () -> Finder?) {
     /** Follows the things of a [profile]. */
@@ -64,7 +65,8 @@ public class Tracker private constructor(private val source: () -> Finder?) {
     private fun isUnchanged(finder: Finder, frame: Pixels, coarse: DoubleArray): Boolean {
         if (tracks.isEmpty() || tracks.any { it.misses > 0 } || age >= SEARCH_EVERY) return false
         if (coarse.zip(searched) { now, then -> abs(now - then) }.average() > MOVED) return false
-        val due = tracks[age % tracks.size].found
+        val turn = (age - 1) % maxOf(tracks.size, CHECK_EVERY)
+        val due = tracks.getOrNull(turn)?.found ?: return true
         // Bare ground can be within the hold, so only a close call is given that slack here.
         return finder.distance(frame, due.label, due.box) <= maxOf(1.0, HELD_WITHIN * due.distance)
     }
