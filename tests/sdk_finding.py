@@ -17,9 +17,9 @@ It runs FIXTURES/bundle. Every path in `expected.json` is relative to FIXTURES.
         pixels    each an upright `file`, its `squashed` at `size`, its `reduced`, and `crops`: each
                   a `box`, its `window` (left, top, right, bottom) and its `cropped` at `size`
         boxes     each a square of `gains`, by rows, and its best `box`
-        matchers  each the embeddings of `views`, their `classes`, and `crops`: each an `embedding`
-                  and its `distances` to every class. There is a lone class, and there are rivals
-                  below, between and above their bounds
+        matchers  each the embeddings of `views`, their `classes`, the `turned` centres, and
+                  `crops`: each an `embedding` and its `distances` to every class. There is a lone
+                  class, and there are rivals below, between and above their bounds
 
 A frame has a `file` (PPM, as a decoder gives it) and the EXIF `orientation` that turns it upright.
 A box is [x0, y0, x1, y1]. What is found is a list of `label`, `distance` and `box`, best first.
@@ -45,6 +45,8 @@ from edge_case.runtime.adaptation.context import gather
 from edge_case.runtime.finding import matcher
 from edge_case.runtime.finding.cells import best_box
 from edge_case.runtime.finding.marks import PEERS
+from edge_case.runtime.finding.turns import TURNS
+from edge_case.runtime.heads.vectors import rooted
 from edge_case.runtime.photos.frame import cropped, reduced, squashed
 from edge_case.runtime.photos.photo import box_of, with_box
 from tests.support import LABELS, STORED_AS, counted_runs, examples_of, grainy
@@ -86,7 +88,7 @@ def asked_frames():
 
 def clip_frames():
     """A thing lies still, the lens is covered, the camera moves, another joins, and both leave."""
-    first, second = THINGS[:2]
+    second, first = THINGS[:2]
     moved = {first: (0.7, 0.65, 0.55)}
     shots = [
         (scene({first: (0.3, 0.35, 0.55)}, (200, 150), 0), 15),
@@ -142,17 +144,22 @@ def matcher_cases():
     rng, rivals = np.random.default_rng(4), []
     for counts in ((1,), (3,), (1, 2), (8, 3, 1)):
         classes = rng.permutation(np.repeat(range(len(counts)), counts))
-        views = rng.normal(size=(3, 32))[classes] + rng.normal(0, 0.6, (len(classes), 32))
-        fitted, crops = matcher.Matcher.fit(examples_of(views, classes)), []
+        things = rng.normal(size=(3, 32))[: len(counts)]
+        things[1:] -= things[0]
+        views = things[classes] + rng.normal(0, 0.6, (len(classes), 32))
+        turned = things.repeat(TURNS, 0)
+        turned = rooted(turned + rng.normal(size=turned.shape)).astype(np.float32)
+        fitted, crops = matcher.Matcher.fit(examples_of(views, classes), turned), []
         for share in np.linspace(0, 1, 12):
-            start, end = rng.choice(views, 2)
+            start, end = rng.choice(views), rng.choice([*views, *(30 * turned**2)])
             embedding = (start + share * (end - start) + rng.normal(0, 0.2, 32)).astype(np.float32)
             likenesses = fitted.likenesses(embedding)
             distances = [fitted.distance(likenesses, index) for index in range(len(counts))]
             crops.append({"embedding": embedding.tolist(), "distances": distances})
-            rivals += sorted(likenesses)[-2:] if len(counts) > 1 else []
-        yield {"views": views.tolist(), "classes": classes.tolist(), "crops": crops}
-    sides = np.digitize(rivals, (matcher._LEAST_RIVAL, matcher._MOST_RIVAL))
+            rivals += list((1 - likenesses) / fitted.span) if len(counts) == 2 else []
+        arrays = {"views": views, "classes": classes, "turned": turned}
+        yield {name: array.tolist() for name, array in arrays.items()} | {"crops": crops}
+    sides = np.digitize(rivals, (matcher._NEAREST_RIVAL, 1))
     assert set(sides) == {0, 1, 2}, "the rivals must pass both bounds"
 
 

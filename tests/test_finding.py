@@ -104,6 +104,19 @@ def test_one_thing_in_view_takes_few_forwards(small, small_profile):
     assert runs in (["cells", "inference"], ["cells", "inference", "inference"])
 
 
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_thing_is_learned_at_each_quarter_turn(bundle, quarters):
+    square, whole = DESK[:, :360], Box(0, 0, 1, 1)
+    finder = bundle.adapt({BALL: Region(square, whole)}, find=True).finder
+
+    turned, mirrored = (
+        finder.distance(finder.frame(np.rot90(one, quarters)), BALL, whole)
+        for one in (square, square[::-1])
+    )
+
+    assert turned < min(0.08, mirrored)
+
+
 def test_blank_frame_gives_nothing_and_runs_nothing(bundle, finding_profile):
     with counted_runs(bundle) as runs:
         assert finding_profile.find(COVERED) == []

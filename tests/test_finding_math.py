@@ -12,7 +12,8 @@ from PIL import Image
 from edge_case import Box, InvalidInput, Region
 from edge_case.runtime.finding import detector, matcher
 from edge_case.runtime.finding.cells import Cells, best_box
-from edge_case.runtime.heads.vectors import unit
+from edge_case.runtime.finding.turns import TURNS
+from edge_case.runtime.heads.vectors import rooted, unit
 from edge_case.runtime.photos.frame import KEPT_PIXELS, cropped, reduced, squashed
 from edge_case.runtime.photos.photo import load_pixels
 from tests.support import STORED_AS, examples_of
@@ -87,27 +88,76 @@ def test_detector_equals_its_dense_form(counts, rooms, width):
     np.testing.assert_allclose(fitted.heats(things), heats, atol=1e-4)
 
 
+def fit(views, classes, turned=None):
+    none = np.zeros((TURNS * len(set(classes)), views.shape[1]), np.float32)
+    return matcher.Matcher.fit(examples_of(views, classes), none if turned is None else turned)
+
+
+def test_turned_centre_counts_for_its_own_class_and_a_little_less():
+    axes = np.eye(2 + 2 * TURNS, dtype=np.float32)
+    fitted = fit(axes[:2], [0, 1], axes[2:])
+    for turn, query in enumerate(axes[2:]):
+        likenesses = fitted.likenesses(query)
+        assert 0.9 < likenesses[turn // TURNS] < 1
+        assert likenesses[1 - turn // TURNS] == 0
+
+
 def test_likeness_mixes_the_nearest_view_and_the_centre_of_each_class():
     rng, classes = np.random.default_rng(0), np.array([2, 0, 1, 0, 2, 2])
-    views, query = unit(rng.normal(size=(6, 8))), rng.normal(size=8).astype(np.float32)
+    roots = rng.normal(size=(7, 16)).astype(np.float32)
+    *views, query = roots * abs(roots)
 
-    likenesses = matcher.Matcher.fit(examples_of(3 * views, classes)).likenesses(query)
+    likenesses = fit(np.array(views), classes).likenesses(query)
 
+    *views, query = unit(roots.clip(0))
     for k, likeness in enumerate(likenesses):
-        own, share = views[classes == k], matcher._NEAREST_SHARE
-        nearest, central = (own @ unit(query)).max(), unit(own.mean(0)) @ unit(query)
+        own, share = np.array(views)[classes == k], matcher._NEAREST_SHARE
+        nearest, central = (own @ query).max(), unit(own.mean(0)) @ query
         assert likeness == pytest.approx(share * nearest + (1 - share) * central, abs=1e-5)
 
 
+def test_span_is_the_distance_from_a_view_to_its_values_shuffled():
+    rng = np.random.default_rng(0)
+    views = rng.normal(0.3, 1, (4, 200)).astype(np.float32)
+    shuffled = [one @ rng.permutation(one) for one in rooted(views) for _ in range(500)]
+    span = fit(views, [0, 0, 1, 1]).span
+    assert span == pytest.approx(1 - np.mean(shuffled), abs=0.005)
+
+
+@pytest.mark.parametrize("floor", [0, 0.5, 5])
+def test_stranger_is_refused_however_much_a_models_embeddings_share(floor):
+    rng = np.random.default_rng(0)
+    things = rng.exponential(size=(4, 1, 500))
+    photos = (floor + things * rng.uniform(0.5, 1.5, (4, 4, 500))).astype(np.float32)
+    fitted = fit(np.concatenate(photos[:3, :3]), np.repeat([0, 1, 2], 3))
+    own, stranger = (fitted.distance(fitted.likenesses(photos[at, 3]), 0) for at in (0, 3))
+    assert own < 1 < stranger
+
+
+@pytest.mark.parametrize("value", [-1, 0, 1])
+def test_embeddings_without_variety_give_a_finite_distance(value):
+    views = np.full((2, 4), value, np.float32)
+    fitted = fit(views, [0, 1])
+    assert np.isfinite(fitted.distance(fitted.likenesses(views[0]), 0))
+
+
 def test_crop_is_farther_the_more_it_resembles_another_class_up_to_a_bound():
-    fitted = matcher.Matcher.fit(examples_of(np.eye(4), [0, 0, 1, 2]))
+    fitted = fit(np.eye(4), [0, 0, 1, 2])
 
     def distance(own, rival):
         return fitted.distance(np.array([own, rival, 0], np.float32), 0)
 
-    assert distance(0.7, 0) == distance(0.7, 0.1) < distance(0.7, 0.3) < distance(0.7, 0.5)
-    assert distance(0.7, 0.65) == distance(0.7, 0.7) < 1
+    assert distance(0.8, 0) == distance(0.8, 0.2) < distance(0.8, 0.5) < distance(0.8, 0.6)
+    assert distance(0.8, 0.75) == distance(0.8, 0.8) < 1
     assert distance(1, 0.5) == 0
+
+
+def test_lack_of_a_rival_counts_for_more_among_more_classes():
+    def distance(count):
+        fitted = fit(np.eye(40, dtype=np.float32)[:count], range(count))
+        return fitted.distance(np.eye(count)[0] / 2, 0)
+
+    assert distance(1) > distance(2) > distance(5) > distance(10) == pytest.approx(distance(30))
 
 
 def test_overlap():

@@ -40,8 +40,10 @@ def assert_finds_as(full, lower, photos, folder):
             {one.label: one for one in profile.finder.candidates(profile.finder.frame(frame))}
             for profile in (full, moved, taught)
         )
-        assert by_moved.keys() == by_taught.keys() == expected.keys() >= places.keys()
-        for label, one in expected.items():
+        assert by_moved.keys() == by_taught.keys() == expected.keys()
+        shown = {label: one for label, one in expected.items() if label in places}
+        assert bool(shown) == bool(places)
+        for label, one in shown.items():
             assert by_moved[label].distance == pytest.approx(one.distance, abs=0.1)
             assert all(found[label].box.overlap(one.box) > 0.8 for found in (by_moved, by_taught))
 

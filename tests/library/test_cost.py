@@ -10,6 +10,8 @@ from safetensors.numpy import load
 import edge_case
 from edge_case import Library, Region, pictures
 from edge_case.runtime.adaptation import update
+from edge_case.runtime.finding.turns import TURNS
+from edge_case.runtime.heads.vectors import rooted, unit
 from edge_case.runtime.library import contents
 from edge_case.runtime.library.library_store import Store
 from edge_case.runtime.photos.photo import load_pixels, with_box
@@ -41,7 +43,7 @@ def large(folder, counting, calls):
     with (library := Library(folder, counting)).edit():
         for label, photos in MANY.items():
             library.add(label, photos)
-    assert (calls["inference"], calls["cells"]) == (2 * 28, 28)
+    assert (calls["inference"], calls["cells"]) == (2 * 28 + 4 * 3 * TURNS, 28)
     calls.clear()
     return Library(folder, counting)
 
@@ -132,6 +134,14 @@ def test_random_edits_keep_every_row_right(large, folder, bundle, seed):
         cropped = bundle.graphs.inference(crop, ours["find.gammas"])
         np.testing.assert_array_equal(ours["embeddings"][at], large.profile.embed(photo))
         np.testing.assert_array_equal(ours["find.embeddings"][at], cropped)
+    for index, centres in enumerate(np.split(ours["find.turned"], len(large.labels))):
+        own = np.flatnonzero(ours["classes"] == index).tolist()
+        shown = ([at for at in own if not ours["crop_notes.blank"][at]] or own)[:3]
+        crops = [Region(with_box(frames[at], None), ours["find.boxes"][at]) for at in shown]
+        for turn, centre in enumerate(centres, start=1):
+            turned = (np.rot90(load_pixels(crop, SIZE), turn) for crop in crops)
+            rows = [rooted(bundle.graphs.inference(one, ours["find.gammas"])) for one in turned]
+            np.testing.assert_allclose(centre, unit(sum(rows)), atol=1e-6)
 
     next(folder.glob("*.profile")).unlink()
     theirs = tensors(Library(folder, bundle).profile)
@@ -162,7 +172,7 @@ def test_removed_object_is_in_no_file(large, folder, monkeypatch):
     large.add("a secret", NEW)
     ours = tensors(large.profile)
     assert not ours["notes.sampled"][0]
-    rows = [ours[name][0].tobytes() for name in ("embeddings", "find.embeddings")]
+    rows = [ours[name][0].tobytes() for name in ("embeddings", "find.embeddings", "find.turned")]
     large.remove("a secret")
     assert not any(trace in data for data in snapshot(folder).values() for trace in rows)
     assert len(list(folder.glob("*.jpg"))) == 28

@@ -23,13 +23,14 @@ from edge_case.runtime.photos.photo import Photo, load_frame
 _MOST_LOOKS = 16
 _PEAK_CELLS = 3
 """A heat's peak is the mean of this many of its hottest cells."""
-_FIRST_PEAK = 0.3
-# Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
-_FURTHER_PEAK, _LESS_FOR_ONE_VIEW = 0.64, 0.32
+# The peak that a look takes for a class of one, two, and more views, since few give lower peaks.
+# Each look costs a forward, so a further one takes more.
+_FIRST_PEAKS = (0.3, 0.4, 0.43)
+_FURTHER_PEAKS = (0.32, 0.58, 0.69)
 _EDGE = 0.4
 """A box's edge is at this share of the hottest heat."""
 _COVERED = 0.4
-_LIKENESS_WEIGHT = 2.0
+_LIKENESS_WEIGHT = 4.0
 """Against a peak, in choosing whose a box is."""
 
 
@@ -62,8 +63,12 @@ class Finder:
         self._ignored = (
             None if ignored is None else Ignored.of(ignored, knowledge.embeddings, classes)
         )
-        self._matcher = Matcher.fit(views.merged(knowledge.embeddings, classes, knowledge.views))
-        self._further_peaks = _FURTHER_PEAK - _LESS_FOR_ONE_VIEW / self._matcher.counts
+        crops = views.merged(knowledge.embeddings, classes, knowledge.views)
+        self._matcher = Matcher.fit(crops, knowledge.turned)
+        self._first_peaks, self._further_peaks = (
+            np.take(peaks, crops.counts - 1, mode="clip")
+            for peaks in (_FIRST_PEAKS, _FURTHER_PEAKS)
+        )
 
     def find(self, photo: Photo) -> list[Found]:
         """Every taught thing in view, best first."""
@@ -91,7 +96,7 @@ class Finder:
             return
         cells = Cells.of(self._graphs, pixels)
         heats = self._knowledge.detector.heats(cells.units)
-        free, needed = np.ones(len(cells.units), np.bool_), np.full(len(heats), _FIRST_PEAK)
+        free, needed = np.ones(len(cells.units), np.bool_), self._first_peaks
         further = self._further_peaks.copy()
         for _ in range(_MOST_LOOKS):
             peaks = _peaks(heats * free)

@@ -33,10 +33,12 @@ class Knowledge(NamedTuple):
     """(N, D)"""
     views: Indices
     """(N): which view each crop shows."""
+    turned: Floats
+    """(K * TURNS, D): each class's centre at each turn."""
     detector: Detector
 
     @classmethod
-    def fit(cls, marks: Sequence[Mark], crops: Embedded, rooms: Floats) -> Self:
+    def fit(cls, marks: Sequence[Mark], crops: Embedded, turned: Floats, rooms: Floats) -> Self:
         """`rooms` are the background's cells."""
         boxes, prototypes, surroundings = (
             np.array(column, np.float32) for column in zip(*marks, strict=True)
@@ -48,7 +50,8 @@ class Knowledge(NamedTuple):
             views.merged(surroundings, classes, grouped).embeddings,
             rooms,
         )
-        return cls(boxes, prototypes, surroundings, crops.gammas, embeddings, grouped, detector)
+        gammas = crops.gammas
+        return cls(boxes, prototypes, surroundings, gammas, embeddings, grouped, turned, detector)
 
 
 def mark_all(

@@ -7,66 +7,79 @@ from numpy.typing import NDArray
 
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.heads.examples import Examples, members, spaced
-from edge_case.runtime.heads.vectors import group_means, unit
+from edge_case.runtime.heads.vectors import group_means, rooted, unit
 
 _NEAREST_SHARE = 0.5
 """Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre."""
 
-_OFFSET = 0.09
-_OF_STEP = 0.38
-_LONGEST_STEP = 0.7
+_OF_STEP, _OF_RIVAL = 0.35, 0.45
 _STEP_VIEWS = 5
 """Steps are taken among this few views, or a video's would be shorter than those to a new photo."""
 
-_OF_RIVAL = 0.39
-_LEAST_RIVAL, _MOST_RIVAL = 0.15, 0.6
-"""The upper bound keeps two taught twins from hiding each other."""
-_ABSENT_RIVAL = 0.35
+# In spans.
+_OFFSET = 0.065
+_LONGEST_STEP = 0.8
+_NEAREST_RIVAL = 0.35
+"""It keeps two taught twins from hiding each other."""
+_FARTHEST_RIVAL, _FARTHER_A_CLASS = 0.75, 0.025
+"""Up to 1. Among few classes, it proves little that none of the others is near."""
+_LESS_IF_TURNED = 0.05
+"""Each turn is one more chance for a stranger to match."""
+
+_LEAST_SPAN = 1e-6
 
 
 class Matcher(NamedTuple):
     """The views of the taught crops, class by class."""
 
     units: Floats
-    """(V, D), at length 1."""
+    """(V, D), rooted."""
     starts: NDArray[np.intp]
     """(K): each class's first view."""
     directions: Floats
     """(K, D): each class's centre at length 1."""
+    turned: Floats
+    """(K * TURNS, D): the same at each turn."""
     radii: Floats
     """(K): how far below 1 a likeness may be, before the rival has its say."""
-    counts: NDArray[np.intp]
-    """(K): each class's views."""
+    span: float
+    """How far apart the model puts unrelated things: a view, and its own values shuffled."""
 
     @classmethod
-    def fit(cls, views: Examples) -> Self:
+    def fit(cls, views: Examples, turned: Floats) -> Self:
         """An object whose views are close together is held tighter."""
-        units = unit(views.embeddings[np.argsort(views.classes, kind="stable")])
+        units = rooted(views.embeddings[np.argsort(views.classes, kind="stable")])
         classes, counts = np.sort(views.classes), views.counts
         centres = group_means(units, classes)
         steps = np.array(
             [_step(units[spaced(own, _STEP_VIEWS)]) for own in members(classes.tolist())]
         )
-        radii = _OFFSET + _OF_STEP * np.minimum(steps, _LONGEST_STEP)
-        return cls(units, counts.cumsum() - counts, unit(centres), radii.astype(np.float32), counts)
+        span = max(1 - float(np.square(units.sum(1)).mean()) / units.shape[1], _LEAST_SPAN)
+        radii = _OFFSET * span + _OF_STEP * np.minimum(steps, _LONGEST_STEP * span)
+        starts = counts.cumsum() - counts
+        return cls(units, starts, unit(centres), turned, radii.astype(np.float32), span)
 
     def likenesses(self, embedding: Floats) -> Floats:
         """(K): at most 1."""
-        query = unit(embedding)
+        query = rooted(embedding)
         nearest = np.maximum.reduceat(self.units @ query, self.starts)
         central = self.directions @ query
-        mixed: Floats = central + np.float32(_NEAREST_SHARE) * (nearest - central)
-        return mixed
+        upright = central + _NEAREST_SHARE * (nearest - central)
+        turned = (self.turned @ query).reshape(len(upright), -1).max(1)
+        best: Floats = np.maximum(upright, turned - _LESS_IF_TURNED * self.span)
+        return best
 
     def distance(self, likenesses: Floats, index: int) -> float:
         """In units of the class's radius, which shrinks as the crop resembles any other class.
 
         What a crop shares with a rival is common to things of its kind, and proves less.
         """
-        others = np.delete(likenesses, index)
-        rival = min(others.max(initial=_LEAST_RIVAL), _MOST_RIVAL) if len(others) else _ABSENT_RIVAL
-        radius = self.radii[index] + _OF_RIVAL * (1 - rival)
-        return max(0.0, float((1 - likenesses[index]) / radius))
+        others = likenesses.tolist()
+        own: float = others.pop(index)
+        rival = max((1 - max(others, default=-1)) / self.span, _NEAREST_RIVAL)
+        farthest = min(_FARTHEST_RIVAL + _FARTHER_A_CLASS * len(likenesses), 1)
+        slack = _OF_RIVAL * self.span * min(rival, farthest)
+        return max(0.0, (1 - own) / (float(self.radii[index]) + slack))
 
 
 def _step(units: Floats) -> float:

@@ -12,7 +12,8 @@ from edge_case.runtime.errors import InvalidInput
 
 _NUMBER = (float, Real)
 """The first is only there because it is ten times as quick to test for."""
-_MARGIN = 1.1
+_MARGIN = 1.35
+"""A learned box often holds only the most telling part of its thing."""
 _LEAST_SIDE = 1e-6
 """A thinner box would cover none of any cell in float32."""
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from edge_case.runtime.finding.detector import Detector
 from edge_case.runtime.finding.knowledge import Knowledge
+from edge_case.runtime.finding.turns import TURNS
 
 VIEWS = "find.views"
 _PLAIN = tuple(name for name in Knowledge._fields if name != "detector")
@@ -37,6 +38,7 @@ def shapes(
         "find.gammas": (gammas,),
         "find.embeddings": (photos, embedding),
         VIEWS: (photos,),
+        "find.turned": (classes * TURNS, embedding),
         "find.weight": (classes, channels),
         "find.bias": (classes,),
     }

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from edge_case.runtime.adaptation.context import Context, Key
 from edge_case.runtime.adaptation.embedded import Embedded
 from edge_case.runtime.adaptation.passes import Pass, adapt_in_passes
@@ -13,6 +15,7 @@ from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.finding.knowledge import Knowledge, crops_of, kept_marks, mark_all, marks_of
 from edge_case.runtime.finding.marks import PEERS, Mark
+from edge_case.runtime.finding.turns import kept_turns, turn_all
 from edge_case.runtime.profiles.classifier import Classifier
 from edge_case.runtime.profiles.profile_file import ProfileData
 from edge_case.runtime.progress import Progress
@@ -66,9 +69,9 @@ class Learner(NamedTuple):
         self, context: Context, before: Learned | None, progress: Progress
     ) -> tuple[Knowledge, Notes | None]:
         kept: dict[int, Mark] = {}
-        earlier = None
+        earlier, old_turned = None, np.empty(0, np.float32)
         if before and (old := before.data).knowledge:
-            old_marks = marks_of(before.context, old.knowledge)
+            old_marks, old_turned = marks_of(before.context, old.knowledge), old.knowledge.turned
             kept = kept_marks(context, before.context, old_marks)
             if old.crop_notes and old.strength == self.strength:
                 old_crops = crops_of(before.context, old_marks)
@@ -76,13 +79,16 @@ class Learner(NamedTuple):
                     old_crops, old.knowledge.gammas, old.knowledge.embeddings, old.crop_notes
                 )
         marks = mark_all(self.graphs, context, self.background.cells, progress, kept)
-        crops, notes = self._adapt(
-            crops_of(context, marks),
+        crops = crops_of(context, marks)
+        embedded, notes = self._adapt(
+            crops,
             earlier,
             lambda _, done, total: progress("Looking closer", done, total),
             peers=PEERS,
         )
-        return Knowledge.fit(marks, crops, self.background.cells), notes
+        unchanged = kept_turns(crops, embedded, earlier, old_turned)
+        turned = turn_all(self.graphs, crops, embedded, progress, unchanged)
+        return Knowledge.fit(marks, embedded, turned, self.background.cells), notes
 
     def _adapt(
         self,

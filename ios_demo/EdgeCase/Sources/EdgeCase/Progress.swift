@@ -1,4 +1,5 @@
-/// How far an adaptation has come, in steps: a run of a graph, or a photo that has arrived.
+/// How far an adaptation has come, in steps: a run of a graph, a photo that has arrived, or an
+/// object that has been learned at other angles.
 ///
 /// A library's edit passes over the steps whose results it has kept.
 public struct AdaptationProgress: Equatable, Sendable {

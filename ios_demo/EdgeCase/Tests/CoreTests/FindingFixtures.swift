@@ -55,6 +55,7 @@ struct FindingFixtures: Decodable {
   struct Matches: Decodable {
     let views: [[Float]]
     let classes: [Int]
+    let turned: [[Float]]
     let crops: [Match]
   }
 

@@ -36,7 +36,10 @@ final class FindingTests: XCTestCase {
     for one in cases {
       let views = Examples(
         embeddings: Array(one.views.joined()), classes: one.classes, length: one.views[0].count)
-      let matcher = Matcher(views: views)
+      let turned = stride(from: 0, to: one.turned.count, by: Turns.count).map {
+        Array(one.turned[$0..<$0 + Turns.count])
+      }
+      let matcher = Matcher(views: views, turned: turned)
       for crop in one.crops {
         let likenesses = matcher.likenesses(crop.embedding)
         let distances = likenesses.indices.map { matcher.distance(likenesses, to: $0) }

@@ -19,15 +19,15 @@ actor Finder {
   private static let mostLooks = 16
   /// A heat's peak is the mean of this many of its hottest cells.
   private static let peakCells = 3
-  private static let firstPeak = 0.3
-  // Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
-  private static let furtherPeak = 0.64
-  private static let lessForOneView = 0.32
+  // The peak that a look takes for a class of one, two, and more views, since few give lower peaks.
+  // Each look costs a forward, so a further one takes more.
+  private static let firstPeaks = [0.3, 0.4, 0.43]
+  private static let furtherPeaks = [0.32, 0.58, 0.69]
   /// A box's edge is at this share of the hottest heat.
   private static let edge = 0.4
   private static let covered = 0.4
   /// Against a peak, in choosing whose a box is.
-  private static let likenessWeight = 2.0
+  private static let likenessWeight = 4.0
 
   private let bundle: ModelBundle
   private let side: Int
@@ -74,10 +74,10 @@ actor Finder {
     let (cells, matcher) = (try await Cells(of: square, bundle: bundle), await matcher())
     let heats = knowledge.detector.heats(cells)
     var free = Vector(repeating: 1, count: cells.units.count)
-    var needed = Vector(repeating: Self.firstPeak, count: heats.count)
-    var further: Vector = matcher.units.map {
-      Self.furtherPeak - Self.lessForOneView / Double($0.count)
+    func bars(_ peaks: Vector) -> Vector {
+      matcher.units.map { peaks[min($0.count, peaks.count) - 1] }
     }
+    var (needed, further) = (bars(Self.firstPeaks), bars(Self.furtherPeaks))
     var looks: [Found] = []
     while looks.count < Self.mostLooks {
       let peaks: Vector = zip(Self.peaks(heats, within: free), needed).map {
@@ -116,7 +116,10 @@ actor Finder {
   }
 
   private func matcher() -> Matcher {
-    let matcher = fitted ?? Matcher(views: Views.merged(knowledge.crops, views: knowledge.views))
+    let matcher =
+      fitted
+      ?? Matcher(
+        views: Views.merged(knowledge.crops, views: knowledge.views), turned: knowledge.turned)
     fitted = matcher
     return matcher
   }

@@ -6,12 +6,14 @@ struct Knowledge {
   let crops: Examples
   /// Which view each crop shows.
   let views: [Int]
+  /// For each class.
+  let turned: [Turns.Centres]
   let detector: Detector
 }
 
 extension Knowledge {
   /// - Parameter rooms: The background's cells.
-  init(marks: [Mark], crops: Adaptation, rooms: [Vector]) throws {
+  init(marks: [Mark], crops: Adaptation, turned: [Turns.Centres], rooms: [Vector]) throws {
     let views = try Views.group(crops.examples, blank: crops.blank)
     func merged(_ cell: (Mark) -> [Float]) -> Examples {
       let photos = Examples(
@@ -22,7 +24,8 @@ extension Knowledge {
     let detector = try Detector(
       prototypes: merged(\.prototype), surroundings: merged(\.surroundings), rooms: rooms)
     self.init(
-      marks: marks, gammas: crops.gammas, crops: crops.examples, views: views, detector: detector)
+      marks: marks, gammas: crops.gammas, crops: crops.examples, views: views, turned: turned,
+      detector: detector)
   }
 
   /// The mark of each photo, in the context's order. Those of `before` that would come out the same

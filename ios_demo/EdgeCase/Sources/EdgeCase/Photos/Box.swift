@@ -1,6 +1,7 @@
 /// A rectangle, in fractions of the upright photo's width and height, from its top left corner.
 public struct Box: Equatable, Sendable {
-  private static let margin = 1.1
+  /// A learned box often holds only the most telling part of its thing.
+  private static let margin = 1.35
   /// A thinner box would cover none of any cell in float32.
   private static let leastSide = 1e-6
 

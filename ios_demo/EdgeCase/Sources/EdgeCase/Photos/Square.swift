@@ -13,5 +13,15 @@ struct Square: Equatable {
     return planes
   }
 
+  /// By a quarter turn, anticlockwise.
+  var turned: Square {
+    let moved = rgb.indices.map { at -> UInt8 in
+      let (row, column) = (at / 3).quotientAndRemainder(dividingBy: side)
+      let source: Int = column * side + side - 1 - row
+      return rgb[3 * source + at % 3]
+    }
+    return Square(side: side, rgb: moved)
+  }
+
   func photo() throws -> Photo { Photo(try Pixels(bytes: rgb, width: side, height: side)) }
 }

@@ -1,7 +1,8 @@
 /// The tensors of a profile that can find. `docs/formats.md` describes them.
 extension TensorFile {
   private static let findingNames = [
-    "boxes", "prototypes", "surroundings", "gammas", "embeddings", "views", "weight", "bias",
+    "boxes", "prototypes", "surroundings", "gammas", "embeddings", "views", "turned", "weight",
+    "bias",
   ]
 
   mutating func set(_ knowledge: Knowledge) {
@@ -14,6 +15,9 @@ extension TensorFile {
     set("find.gammas", knowledge.gammas, shape: [knowledge.gammas.count])
     set("find.embeddings", knowledge.crops.embeddings, shape: [photos, knowledge.crops.length])
     set("find.views", knowledge.views.map { Int32($0) }, shape: [photos])
+    set(
+      "find.turned", Array(knowledge.turned.joined().joined()),
+      shape: [classes * Turns.count, knowledge.crops.length])
     set(
       "find.weight", discriminants.weights.joined().map { Float($0) }, shape: [classes, channels])
     set("find.bias", discriminants.biases.map { Float($0) }, shape: [classes])
@@ -39,12 +43,15 @@ extension TensorFile {
     let discriminants = AffineHead(
       weights: try rows("find.weight", count, channels).map { Vector(widening: $0) },
       biases: Vector(widening: try finite("find.bias", shape: [count])))
+    let turned = try rows("find.turned", count * Turns.count, examples.length)
     return Knowledge(
       marks: zip(boxes, cells).map { Mark(box: $0, prototype: $1.0, surroundings: $1.1) },
       gammas: try finite("find.gammas", shape: [manifest.lengths.gammas]),
       crops: Examples(
         embeddings: try finite("find.embeddings", shape: [photos, examples.length]),
         classes: classes, length: examples.length),
-      views: views, detector: Detector(discriminants: discriminants))
+      views: views,
+      turned: (0..<count).map { Array(turned.dropFirst($0 * Turns.count).prefix(Turns.count)) },
+      detector: Detector(discriminants: discriminants))
   }
 }

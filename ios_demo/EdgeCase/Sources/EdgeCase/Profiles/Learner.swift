@@ -50,20 +50,27 @@ struct Learner {
       let marks = try await Knowledge.markAll(context, before: before, bundle: bundle) {
         report(adapted + $0 * context.count / $1)
       }
-      let crops = try await adapt(
-        Self.crops(of: context, marks), earlier: earlierCrops(before), peers: Marks.peers
-      ) {
-        report(total - steps + $0)
+      let (crops, earlier) = (Self.crops(of: context, marks), earlierCrops(before))
+      let embedded = try await adapt(crops, earlier: earlier, peers: Marks.peers) {
+        report(adapted + context.count + $0)
       }
-      contents.knowledge = try Knowledge(marks: marks, crops: crops, rooms: bundle.background.cells)
-      contents.cropNotes = crops.notes
+      let turned = try await Turns.all(
+        of: crops, embedded, earlier: earlier,
+        turned: before?.profile.contents.knowledge?.turned ?? [], bundle: bundle
+      ) {
+        report(total - photos.labels.count + $0)
+      }
+      contents.knowledge = try Knowledge(
+        marks: marks, crops: embedded, turned: turned, rooms: bundle.background.cells)
+      contents.cropNotes = embedded.notes
     }
     return Profile(contents, bundle: bundle)
   }
 
   /// The total that `learn` reports, with no first pass.
   func totalSteps(for context: [LabelledPhoto]) throws -> Int {
-    try settings.find ? 2 * steps(for: context) + context.count : steps(for: context)
+    let steps = try steps(for: context)
+    return settings.find ? 2 * steps + context.count + Set(context.map(\.label)).count : steps
   }
 
   /// The runs of a graph in one adaptation from scratch.

@@ -46,7 +46,12 @@ internal object FindingFixtures {
     class Match(val embedding: FloatArray, val distances: List<Double>)
 
     @Serializable
-    class Matches(val views: List<FloatArray>, val classes: IntArray, val crops: List<Match>)
+    class Matches(
+        val views: List<FloatArray>,
+        val classes: IntArray,
+        val turned: List<FloatArray>,
+        val crops: List<Match>
+    )
 
     @Serializable
     class Expected(

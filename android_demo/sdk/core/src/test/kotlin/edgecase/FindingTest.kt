@@ -64,7 +64,7 @@ class FindingTest {
     @Test
     fun `a crop's distances are Python's, with any rival or none`() {
         for (case in expected.matchers) {
-            val matcher = Matcher(Examples(case.views, case.classes))
+            val matcher = Matcher(Examples(case.views, case.classes), case.turned)
             for (crop in case.crops) {
                 val likenesses = matcher.likenesses(crop.embedding)
                 for ((k, python) in crop.distances.withIndex()) {

@@ -91,6 +91,7 @@ class LessonsTest {
                     FloatArray(0),
                     rows("crops"),
                     views,
+                    emptyList(),
                     Detector(emptyList(), FloatArray(0))
                 )
             }

@@ -8,18 +8,18 @@ private const val MOST_LOOKS = 16
 
 /** A heat's peak is the mean of this many of its hottest cells. */
 private const val PEAK_CELLS = 3
-private const val FIRST_PEAK = 0.3
 
-// Each look costs a forward, so a further one takes a higher peak. Few views give lower peaks.
-private const val FURTHER_PEAK = 0.64
-private const val LESS_FOR_ONE_VIEW = 0.32
+// The peak that a look takes for a class of one, two, and more views, since few give lower peaks.
+// Each look costs a forward, so a further one takes more.
+private val FIRST_PEAKS = listOf(0.3, 0.4, 0.43)
+private val FURTHER_PEAKS = listOf(0.32, 0.58, 0.69)
 
 /** A box's edge is at this share of the hottest heat. */
 private const val EDGE = 0.4
 private const val COVERED = 0.4
 
 /** Against a peak, in choosing whose a box is. */
-private const val LIKENESS_WEIGHT = 2.0
+private const val LIKENESS_WEIGHT = 4.0
 
 /** Looks at the whole frame once, then closer wherever an object's heat is high. */
 internal class Finder(
@@ -31,7 +31,7 @@ internal class Finder(
 ) {
     private val size = graphs.cellSizes.frame
     private val crops = Examples(knowledge.embeddings, classes)
-    private val matcher = Matcher(Views.merged(crops, knowledge.views))
+    private val matcher = Matcher(Views.merged(crops, knowledge.views), knowledge.turned)
 
     /** Every taught thing in view, best first. */
     fun find(photo: Photo): List<Found> = candidates(frame(photo)).filter { it.distance <= 1 }
@@ -53,15 +53,15 @@ internal class Finder(
         val cells = Cells(graphs, pixels)
         val heats = knowledge.detector.heats(cells)
         fun heat(k: Int, among: Set<Int>) = cells.heat { if (it in among) heats[k][it] else 0.0 }
-        val further = DoubleArray(labels.size) {
-            FURTHER_PEAK - LESS_FOR_ONE_VIEW / matcher.counts[it]
+        val (first, further) = listOf(FIRST_PEAKS, FURTHER_PEAKS).map { peaks ->
+            DoubleArray(labels.size) { peaks[minOf(matcher.counts[it], peaks.size) - 1] }
         }
         val free = cells.units.indices.toMutableSet()
         val looks = ArrayList<Found>()
         while (looks.size < MOST_LOOKS) {
             val peaks = labels.indices.map { peak(heat(it, free)) }
             val hottest = labels.indices
-                .filter { peaks[it] >= if (looks.isEmpty()) FIRST_PEAK else further[it] }
+                .filter { peaks[it] >= if (looks.isEmpty()) first[it] else further[it] }
                 .maxByOrNull(peaks::get) ?: break
             val box = cells.boxAround(heat(hottest, free), EDGE)
             val inside = cells.coverage(box).run { indices.filter { this[it] > COVERED }.toSet() }

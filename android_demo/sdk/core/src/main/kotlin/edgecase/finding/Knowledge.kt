@@ -10,6 +10,7 @@ import edgecase.heads.toFloats
  *
  * @property gammas adapted on the crops.
  * @property views which view each crop shows.
+ * @property turned each class's centre at each turn.
  */
 internal class Knowledge(
     val boxes: List<FloatArray>,
@@ -18,6 +19,7 @@ internal class Knowledge(
     val gammas: FloatArray,
     val embeddings: List<FloatArray>,
     val views: IntArray,
+    val turned: List<FloatArray>,
     val detector: Detector
 ) {
     /** The marks that this was fitted on. A user's box comes from [context], unrounded. */
@@ -28,7 +30,12 @@ internal class Knowledge(
 
     companion object {
         /** [rooms] are the background's cells. */
-        fun fit(marks: List<Mark>, crops: Embedded, rooms: List<FloatArray>): Knowledge {
+        fun fit(
+            marks: List<Mark>,
+            crops: Embedded,
+            turned: List<FloatArray>,
+            rooms: List<FloatArray>
+        ): Knowledge {
             val views = Views.group(crops.examples, crops.blank)
             fun merged(cells: List<FloatArray>) =
                 Views.merged(Examples(cells, crops.examples.classes), views)
@@ -41,6 +48,7 @@ internal class Knowledge(
                 crops.gammas,
                 crops.examples.embeddings,
                 views,
+                turned,
                 Detector.fit(merged(prototypes), merged(surroundings), rooms)
             )
         }

@@ -3,7 +3,8 @@ package edgecase
 import kotlin.math.floor
 import kotlin.math.sqrt
 
-private const val MARGIN = 1.1
+/** A learned box often holds only the most telling part of its thing. */
+private const val MARGIN = 1.35
 
 /** A thinner box would cover none of any cell in float32, which is how a profile stores it. */
 private const val LEAST_SIDE = 1e-6

@@ -16,6 +16,7 @@ internal object KnowledgeTensors {
             "find.gammas" to Tensor.of(gammas),
             "find.embeddings" to Tensor.of(embeddings),
             VIEWS to Tensor.of(views),
+            "find.turned" to Tensor.of(turned),
             WEIGHT to Tensor.of(detector.weight),
             "find.bias" to Tensor.of(detector.bias)
         )
@@ -33,6 +34,7 @@ internal object KnowledgeTensors {
             tensor("gammas").floats(),
             tensor("embeddings").rows(),
             views,
+            tensor("turned").rows(),
             Detector(tensor("weight").rows(), tensor("bias").floats())
         )
     }
@@ -44,6 +46,7 @@ internal object KnowledgeTensors {
         "find.gammas" to listOf(manifest.gammaSize),
         "find.embeddings" to listOf(photos, manifest.embeddingSize),
         VIEWS to listOf(photos),
+        "find.turned" to listOf(classes * TURNS, manifest.embeddingSize),
         WEIGHT to listOf(classes, channels),
         "find.bias" to listOf(classes)
     )

@@ -74,8 +74,12 @@ internal class Learner(
         }
         val marks = markAll(graphs, context, background.cells, progress, kept)
         val closer = Progress { _, done, total -> progress.report("Looking closer", done, total) }
-        val (crops, notes) = adapt(context.crops(marks), earlier, closer, peers = PEERS)
-        return Knowledge.fit(marks, crops, background.cells) to notes
+        val crops = context.crops(marks)
+        val (embedded, notes) = adapt(crops, earlier, closer, peers = PEERS)
+        val oldTurned = before?.profile?.data?.knowledge?.turned.orEmpty()
+        val unchanged = keptTurns(crops, embedded, earlier, oldTurned)
+        val turned = turnAll(graphs, crops, embedded, progress, unchanged)
+        return Knowledge.fit(marks, embedded, turned, background.cells) to notes
     }
 
     private fun adapt(
