@@ -150,6 +150,14 @@ def test_the_maps_are_the_models_and_give_the_same_features(photos):
     assert torch.equal(backbone.pool(maps, unchanged), backbone.pooled(images, unchanged))
 
 
+def test_no_two_layers_have_the_same_codes():
+    """XNNPACK's cache would give the second the scales of the first."""
+    model = plain("ir_r4_k3_s2_e2_c16")
+    backbone = static.backbone_for("executorch", model, static.calibrate(model, []))
+    layers = [one for one in backbone.modules() if isinstance(one, Int8Conv)]
+    assert len({one.weight.values.numpy().tobytes() for one in layers}) == len(layers) == 17
+
+
 def test_xnnpack_runs_all_of_each_graph_in_one_call(exported):
     held, _ = read_manifest(exported("plain")).formats
     assert [dict(one) for one in held.delegation.values()] == [{"calls": 1, "left_out": {}}] * 3

@@ -2,6 +2,7 @@
 
 `671300c` is a whole set from that commit, which the Kotlin and Swift tests read too: a bundle of a
 small random network, a profile, a library, and in `expected.json` their answers to `query.ppm`.
+Its `int8-bundle` is of another such network, with fixed ranges.
 """
 
 import json
@@ -14,7 +15,7 @@ from edge_case.model import load_model
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.library.library_store import Store
 from edge_case.runtime.profiles import profile_file
-from tests.support import RELEASED, ROOT, released_bundle
+from tests.support import RELEASED, ROOT, python, released_bundle
 
 V1 = ROOT / "tests/stored/v1"
 EXPECTED = json.loads((RELEASED / "expected.json").read_text())
@@ -32,6 +33,17 @@ def test_released_profile_answers_as_it_did(released):
     assert (result.label, result.known) == (expected["label"], expected["known"])
     assert result.distance == pytest.approx(expected["distance"], abs=1e-4)
     assert result.scores == pytest.approx(expected["scores"], abs=1e-4)
+
+
+def test_released_int8_backbone_computes_what_it_did():
+    """Its shortcuts have the same weights. In a process of its own, it has XNNPACK's cache."""
+    script = """
+import pathlib, sys, edge_case
+from edge_case.benchmark.host import check_reference
+bundle = edge_case.load(folder := pathlib.Path(sys.argv[1]), "executorch")
+print(check_reference(bundle.graphs.engine, bundle.manifest, folder, 1).error)
+"""
+    assert float(python("-c", script, RELEASED / "int8-bundle").stdout) < 0.15
 
 
 def test_released_library_opens_whole_and_is_migrated(released, tmp_path):

@@ -101,7 +101,11 @@ def load(
     held = engines.runnable(Path(folder), manifest, engine, precision)[0]
     files = {file.path: file.read(Path(folder)) for file in held.files}
     background = Background.read(Path(folder), manifest)
-    started = engines.start(held.engine, files, held.entries, manifest.graphs, threads)
+    # In version 1, layers of an int8 backbone have the same weights under different scales.
+    shares = manifest.format_version > 1 or held.precision != "int8"
+    started = engines.start(
+        held.engine, files, held.entries, manifest.graphs, threads, shares_packed=shares
+    )
     return Bundle(manifest, held, started, background)
 
 

@@ -25,10 +25,13 @@ def start(
     entries: Mapping[GraphName, Entry],
     signatures: Mapping[GraphName, Signature],
     threads: int | None = None,
+    *,
+    shares_packed: bool = True,
 ) -> Engine:
     """Hand `files`, by their paths in the bundle, to the native runtime.
 
     Damaged ones can crash it, so check them first. The engine never reads the bundle's folder.
+    With `shares_packed`, layers that have the same weights may share one packed copy of them.
     """
     with _start_lock:
         try:
@@ -38,5 +41,5 @@ def start(
                 f"{PACKAGES[engine]} is installed, but cannot be imported ({gist(error)}). "
                 "Install it again, or name another engine."
             ) from error
-        started: Engine = module.start(files, entries, signatures, threads)
+        started: Engine = module.start(files, entries, signatures, threads, shares_packed)
     return started

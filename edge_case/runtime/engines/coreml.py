@@ -40,6 +40,7 @@ class CoreMLEngine:
         entries: Mapping[GraphName, Entry],
         signatures: Mapping[GraphName, Signature],
         threads: int | None,
+        shares_packed: bool = True,
     ) -> None:
         _refuse_in_a_child()
         packages = tuple(f"{entry.path}/" for entry in entries.values())

@@ -58,9 +58,11 @@ class ExecuTorchEngine:
         entries: Mapping[GraphName, Entry],
         signatures: Mapping[GraphName, Signature],
         threads: int | None,
+        shares_packed: bool = True,
     ) -> None:
         self._entries = entries
         self._threads = threads
+        self._shares_packed = shares_packed
         self._methods: dict[GraphName, Any] = {}
         self._generation = _POOL.generation
         self._program, self._data = _load(files[entries["context"].path])
@@ -84,7 +86,7 @@ class ExecuTorchEngine:
 
         It knows a layer by its weights alone, though it packs an int8 layer's ranges with them.
         """
-        if not _cache_user:
+        if self._shares_packed and not _cache_user:
             _cache_user.add(self)
         return self in _cache_user
 

@@ -32,6 +32,7 @@ class OnnxEngine:
         entries: Mapping[GraphName, Entry],
         signatures: Mapping[GraphName, Signature],
         threads: int | None,
+        shares_packed: bool = True,
     ) -> None:
         onnxruntime.disable_telemetry_events()  # In case it started before we were imported.
         self._signatures = signatures
