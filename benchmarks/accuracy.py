@@ -34,14 +34,16 @@ def main(
 ) -> None:
     """Run `MAIN` with the defaults, then `other_episodes` for each domain at each other size.
 
-    `two_passes` runs `MAIN` alone, as the model MODEL-2-passes. `int8` does that on the bundle of
-    `benchmarks.precisions`, as MODEL-int8.
+    `two_passes` runs `MAIN` alone, as the model MODEL-2-passes. `int8` runs it alone on the bundle
+    of `benchmarks.precisions`, as MODEL-int8.
     """
     bundle = edge_case.load(bundle_of(model), "onnx", 1, "int8" if int8 else "fp32")
     name, passes, protocols = model, None, [MAIN.changed(episodes=episodes)]
-    if two_passes or int8:
-        name, passes = f"{model}-{'int8' if int8 else '2-passes'}", 2
-    else:
+    if two_passes:
+        name, passes = f"{model}-2-passes", 2
+    elif int8:
+        name = f"{model}-int8"
+    elif other_episodes:
         small = Protocol(queries=3, strangers=5, episodes=other_episodes, mixed_episodes=1)
         protocols += [small.changed(way=way, shot=shot) for way, shot in OTHER_SIZES]
     for protocol, split in product(protocols, SPLITS):

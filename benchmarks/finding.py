@@ -26,6 +26,7 @@ from edge_case.runtime.storage.schema import Record
 
 PROTOCOLS: dict[str, tuple[things.Protocol, int]] = {
     "belongings": (things.belongings, 30),
+    "belongings, turned": (things.turned, 10),
     "look-alikes": (things.lookalikes, 10),
     "cut-outs": (things.moved, 10),
 }
@@ -118,7 +119,7 @@ def rivals(folder: Path, split: str = "test") -> None:
         figures = {
             key: _rival(look, list(things.episodes(protocol, folder, split, count)))
             for key, (protocol, count) in PROTOCOLS.items()
-            if key != "cut-outs"
+            if key in ("belongings", "look-alikes")
         }
         save(result_path(name, split), Results(figures=figures))
 

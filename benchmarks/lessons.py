@@ -1,5 +1,6 @@
 """Clips, advice and ignoring: python -m benchmarks.lessons MODEL THINGS DATA"""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -71,10 +72,10 @@ def advice(new: Callable[[], Library], size: int, folder: Path, split: str, rng:
 
     def on_cloth(low: float, high: float) -> Teaching:
         return {
-            f"thing {number}": [
+            one.views[0].parent.name: [
                 laid(one, cloth(), rng.uniform(low, high), 0.03, rng) for _ in range(4)
             ]
-            for number, one in enumerate(cutouts)
+            for one in cutouts
         }
 
     def strangers(label: str) -> list[Path]:
@@ -184,7 +185,8 @@ def _by(camera: str, photos: list[Path], rng: Rng) -> list[Path]:
 
 
 def _kind(label: str | None) -> str | None:
-    return label.rstrip("_0123456789") if label and "_" in label else label
+    """Siblings are named as `mouse_2` and as `b_cups` are."""
+    return label and re.sub(r"^[a-z]_|_\d+$", "", label)
 
 
 def main(name: str, folder: Path, data: Path, split: str = "test") -> None:

@@ -41,6 +41,17 @@ def belongings(things: Path, split: str, rng: Rng) -> Episode:
     )
 
 
+def turned(things: Path, split: str, rng: Rng) -> Episode:
+    """The same episodes, with each asked photo turned by one, two or three quarters."""
+    episode = belongings(things, split, rng)
+
+    def turn(photo: Photo) -> Photo:
+        return np.rot90(np.asarray(load_frame(photo, 320)), int(rng.integers(1, 4)))
+
+    asks = [Ask(ask.label, turn(ask.photo)) for ask in episode.asks]
+    return Episode(episode.teach, asks, list(map(turn, episode.untaught)))
+
+
 def lookalikes(things: Path, split: str, rng: Rng) -> Episode:
     """Two objects of each kind, taught by one camera. All of each kind are asked by another."""
     classes = _classes(things / split / "lookalikes")

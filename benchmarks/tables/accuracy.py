@@ -13,7 +13,7 @@ from edge_case.evaluation.estimates import Estimate
 from edge_case.evaluation.scoring import Row
 
 _MEASURED = ("base", "small")
-"""The models that were run with their defaults."""
+"""The models that were run at other sizes too."""
 _ACCURACY = ("edge-case", "Frozen, same head", "Gain", "Frozen, cosine means")
 
 
@@ -48,11 +48,11 @@ def five_shot() -> Rows:
     yield ("things", "belongings, cropped", *_accuracies(_domains("base")["belongings"]), "", "")
 
 
-def two_passes() -> Rows:
+def other_models() -> Rows:
     yield ("Model", "Split", *_ACCURACY)
     for model in ("lite", "small"):
         for split in SPLITS:
-            yield (f"`{model}`", split, *_accuracies(evaluation(f"{model}-2-passes", split).mean))
+            yield (f"`{model}`", split, *_accuracies(evaluation(model, split).mean))
 
 
 def one_shot() -> Rows:
@@ -64,12 +64,13 @@ def one_shot() -> Rows:
 
 
 def lite_int8() -> Rows:
-    full, lower = built_in("lite-2-passes"), built_in("lite-int8")
-    yield ("Split", "Episodes", "`lite` in int8", "In fp32", "Change", "Frozen in fp32, same head")
+    lower = built_in("lite-int8")
+    full = built_in("lite").first(lower.episodes)
+    yield ("Split", "Episodes", "`lite` in int8", "In fp32", "Change", "Frozen in int8, same head")
     for split in SPLITS:
         yield (
             *(split, lower.episodes, f"{lower.mean(split)}", f"{full.mean(split)}"),
-            *(f"{lower.gain(full, split):+}", f"{evaluation('lite-2-passes', split).mean.frozen}"),
+            *(f"{lower.gain(full, split):+}", f"{evaluation('lite-int8', split).mean.frozen}"),
         )
 
 
@@ -103,4 +104,4 @@ def _accuracies(row: Figures) -> tuple[str, ...]:
     return f"{row.accuracy}", f"{row.frozen}", f"{row.gain:+}", f"{row.frozen_cosine}"
 
 
-TABLES = (headline, five_shot, two_passes, one_shot, lite_int8, unknown)
+TABLES = (headline, five_shot, other_models, one_shot, lite_int8, unknown)

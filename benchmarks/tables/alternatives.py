@@ -91,8 +91,7 @@ def plot(path: Path) -> None:
 
 
 def _ours() -> list[_Way]:
-    runs = {model: model if model == "base" else f"{model}-2-passes" for model in BUILT_IN}
-    return [_Way(model, "edge-case", rivals.built_in(run).by_kind()) for model, run in runs.items()]
+    return [_Way(model, "edge-case", rivals.built_in(model).by_kind()) for model in BUILT_IN]
 
 
 def _frozen(backbones: Iterable[str]) -> list[_Way]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from benchmarks import arm
 from benchmarks.files import RESULTS
 from benchmarks.tables.markdown import Rows
+from edge_case.model.loading import BUILT_IN
 
 
 def arm_errors() -> Rows:
@@ -22,7 +23,7 @@ def arm_instructions() -> Rows:
 def _by_cpu(cell: Callable[[arm.Run, arm.Run], str]) -> Rows:
     """`cell` gets a run, and that of fp32 on the same CPU."""
     yield ("Model", "Precision", *(f"`{cpu}`: {has}" for cpu, has in arm.CPUS.items()))
-    for model in ("lite", "small"):
+    for model in BUILT_IN:
         runs = arm.Result.model_validate_json((RESULTS / f"arm/{model}.json").read_bytes()).runs
         for precision, by_cpu in runs.items():
             cells = (cell(by_cpu[cpu], runs["fp32"][cpu]) for cpu in arm.CPUS)

@@ -12,7 +12,7 @@ from edge_case.runtime.errors import InvalidInput
 
 _NUMBER = (float, Real)
 """The first is only there because it is ten times as quick to test for."""
-_MARGIN = 1.35
+MARGIN = 1.35
 """A learned box often holds only the most telling part of its thing."""
 _LEAST_SIDE = 1e-6
 """A thinner box would cover none of any cell in float32."""
@@ -66,6 +66,6 @@ class Box(NamedTuple):
 
 def _span(middle: float, length: float, limit: int) -> tuple[int, int]:
     # 0.501, so that the last bit of a product never decides how a half is rounded.
-    pixels = min(max(math.floor(_MARGIN * length + 0.501), 1), limit)
+    pixels = min(max(math.floor(MARGIN * length + 0.501), 1), limit)
     start = min(max(math.floor(middle * limit - pixels / 2 + 0.501), 0), limit - pixels)
     return start, start + pixels
