@@ -29,7 +29,9 @@ from tests.support import as_another_model, edit_json, replace_background, rewri
 @pytest.fixture
 def copy(bundle_path, tmp_path, monkeypatch):
     """A copy of the bundle to damage. Starting an engine fails the test."""
-    monkeypatch.setattr(engines, "start", lambda *_: pytest.fail("a native runtime was started"))
+    monkeypatch.setattr(
+        engines, "start", lambda *_, **__: pytest.fail("a native runtime was started")
+    )
     return shutil.copytree(bundle_path, tmp_path / "bundle")
 
 

@@ -11,6 +11,7 @@ import edge_case
 from edge_case import Box, DamagedFile, EngineUnavailable, InvalidInput, Region, Tracker, pictures
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.finding.marks import PEERS
+from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.profiles import knowledge_tensors
 from tests.support import (
     STORED_AS,
@@ -105,16 +106,15 @@ def test_one_thing_in_view_takes_few_forwards(small, small_profile):
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])
-def test_thing_is_learned_at_each_quarter_turn(bundle, quarters):
-    square, whole = DESK[:, :360], Box(0, 0, 1, 1)
-    finder = bundle.adapt({BALL: Region(square, whole)}, find=True).finder
+def test_thing_is_learned_at_each_quarter_turn(small, shared, quarters):
+    photo = min((shared / "data/val/dreambooth").rglob("*.jpg"))
+    square, whole = load_pixels(photo, 224), Box(0, 0, 1, 1)
+    finder = small.adapt({BALL: Region(square, whole)}, find=True).finder
 
-    turned, mirrored = (
-        finder.distance(finder.frame(np.rot90(one, quarters)), BALL, whole)
-        for one in (square, square[::-1])
-    )
+    distance = finder.distance(finder.frame(np.rot90(square, quarters)), BALL, whole)
 
-    assert turned < min(0.08, mirrored)
+    # It matches in full, so only the price of a turn is left, over a lone photo's radius.
+    assert distance == pytest.approx(0.05 / (0.065 + 0.35 * 0.8 + 0.45 * 0.775), abs=1e-3)
 
 
 def test_blank_frame_gives_nothing_and_runs_nothing(bundle, finding_profile):

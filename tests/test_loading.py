@@ -57,10 +57,10 @@ def test_files_changed_just_after_their_check_do_not_run(
     expected = edge_case.load(bundle_path, engine, 1).adapt(photos).to_bytes()
     start = engines.start
 
-    def late_start(*arguments):
+    def late_start(*arguments, **options):
         for path in snapshot(tmp_path):
             overwrite(path)
-        return start(*arguments)
+        return start(*arguments, **options)
 
     monkeypatch.setattr(engines, "start", late_start)
     bundle = edge_case.load(copy_for(engine, bundle_path, tmp_path), engine, 1)
