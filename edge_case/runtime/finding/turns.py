@@ -10,8 +10,8 @@ from edge_case.runtime.adaptation.embedded import Embedded
 from edge_case.runtime.adaptation.update import Earlier
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
-from edge_case.runtime.heads.examples import members
 from edge_case.runtime.heads.vectors import rooted, unit
+from edge_case.runtime.heads.views import shown_photos
 from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.progress import Progress
 
@@ -55,11 +55,7 @@ def kept_turns(
 
 
 def _chosen(crops: Context, blank: NDArray[np.bool_]) -> list[Sequence[int]]:
-    """Each class's first photos. A blank one counts only if the class has no other kind."""
-    return [
-        ([at for at in places if not blank[at]] or places)[:_PHOTOS]
-        for places in members(crops.classes)
-    ]
+    return [places[:_PHOTOS] for places in shown_photos(crops.classes, blank)]
 
 
 def _causes(crops: Context, blank: NDArray[np.bool_]) -> list[tuple[Key, ...]]:

@@ -4,6 +4,8 @@ The frames of a phone held still are hardly more evidence than one of them. Take
 would pull their class's mean toward them, and make objects seem never to vary.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,10 +29,7 @@ def group(embeddings: Floats, classes: Indices, blank: NDArray[np.bool_]) -> Ind
     A blank photo has `NO_VIEW`, unless its class has no other kind.
     """
     units = unit(embeddings)
-    shown = [
-        [photo for photo in photos if not blank[photo]] or photos
-        for photos in members(classes.tolist())
-    ]
+    shown = shown_photos(classes.tolist(), blank)
     reach = _FARTHEST
     if len(shown) > 1:
         centres = np.array([units[photos].mean(0) for photos in shown], np.float64)
@@ -41,6 +40,11 @@ def group(embeddings: Floats, classes: Indices, blank: NDArray[np.bool_]) -> Ind
         views[photos] = np.add(own, count)
         count += max(own) + 1
     return views
+
+
+def shown_photos(classes: Sequence[int], blank: NDArray[np.bool_]) -> list[list[int]]:
+    """Each class's photos. A blank one counts only if its class has no other kind."""
+    return [[at for at in photos if not blank[at]] or photos for photos in members(classes)]
 
 
 def reach_at(mean_gap: float) -> float:

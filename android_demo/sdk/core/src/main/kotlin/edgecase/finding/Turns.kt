@@ -1,8 +1,8 @@
 package edgecase
 
 import edgecase.heads.mean
-import edgecase.heads.members
 import edgecase.heads.rooted
+import edgecase.heads.shownPhotos
 import edgecase.heads.toFloats
 import edgecase.heads.unit
 
@@ -50,6 +50,5 @@ internal fun keptTurns(
         .mapIndexedNotNull { k, cause -> known[cause]?.let { k to it } }.toMap()
 }
 
-/** Each class's first photos. A blank one counts only if the class has no other kind. */
 private fun Context.chosen(blank: List<Boolean>) =
-    members(classes).map { places -> places.filterNot(blank::get).ifEmpty { places }.take(PHOTOS) }
+    shownPhotos(classes, blank).map { it.take(PHOTOS) }

@@ -28,7 +28,7 @@ internal object Views {
      */
     fun group(photos: Examples, blank: List<Boolean>): IntArray {
         val units = photos.embeddings.map { it.unit() }
-        val shown = members(photos.classes).map { all -> all.filterNot(blank::get).ifEmpty { all } }
+        val shown = shownPhotos(photos.classes, blank)
         val gaps = gaps(shown.map { mean(units.slice(it)) })
         val reach = if (shown.size > 1) reachAt(meanGap(gaps)) else FARTHEST
         val views = IntArray(units.size) { NO_VIEW }
@@ -90,3 +90,7 @@ internal object Views {
         fun distance(unit: DoubleArray) = 1 - (values dot unit) / length
     }
 }
+
+/** Each class's photos. A blank one counts only if its class has no other kind. */
+internal fun shownPhotos(classes: IntArray, blank: List<Boolean>): List<List<Int>> =
+    members(classes).map { all -> all.filterNot(blank::get).ifEmpty { all } }
