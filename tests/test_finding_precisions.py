@@ -30,7 +30,7 @@ def interpreted(path):
     return Bundle(manifest, held, engine, Background.read(path, manifest))
 
 
-def assert_finds_as(full, lower, photos, folder):
+def assert_finds_as(full, lower, photos, folder, most_missed=0):
     """Candidates are compared, since the tests' untrained models refuse some things in view."""
     full.save(folder / "full")
     moved, taught = lower.load_profile(folder / "full"), lower.adapt(photos, find=True)
@@ -43,6 +43,7 @@ def assert_finds_as(full, lower, photos, folder):
         assert by_moved.keys() == by_taught.keys() == expected.keys()
         shown = {label: one for label, one in expected.items() if label in places}
         assert bool(shown) == bool(places)
+        assert len(places) - len(shown) <= most_missed
         for label, one in shown.items():
             assert by_moved[label].distance == pytest.approx(one.distance, abs=0.1)
             assert all(found[label].box.overlap(one.box) > 0.8 for found in (by_moved, by_taught))
@@ -57,4 +58,5 @@ def test_lower_precision(exported, engine, precision, photos, tmp_path):
 
 
 def test_core_ml(bundle_path, finding_profile, photos, tmp_path):
-    assert_finds_as(finding_profile, interpreted(bundle_path), photos, tmp_path)
+    """Its 3 x 3 cells give the second of two things too low a peak for a look."""
+    assert_finds_as(finding_profile, interpreted(bundle_path), photos, tmp_path, most_missed=1)
