@@ -38,7 +38,7 @@ def test_executorch_holds_the_weights_once(bundle_path):
 
 @pytest.mark.slow
 def test_onnx_has_most_weights_where_its_sessions_share_them(bundle_path):
-    graph = onnx.load(bundle_path / "inference.onnx", load_external_data=False).graph
+    graph = onnx.load(bundle_path / "context.onnx", load_external_data=False).graph
     sizes = {tensor.name: np.prod(tensor.dims) for tensor in graph.initializer}
     shared = sum(sizes.get(node.input[0], 0) for node in graph.node if node.op_type == "Gemm")
     assert shared > 0.5 * sum(sizes.values())

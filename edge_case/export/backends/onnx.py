@@ -50,7 +50,9 @@ def _convert(job: Job, graph: GraphName) -> onnx.ModelProto:
         verbose=False,
     )
     assert program is not None
-    onnx_rewrites.apply(program.model, in_fp32=job.precision == "fp32")
+    # Narrower weights are widened by each session, and every photo waits for the inference graph.
+    shares = job.precision == "fp32" and graph != "inference"
+    onnx_rewrites.apply(program.model, shares_weights=shares)
     model: onnx.ModelProto = program.model_proto
     del model.graph.value_info[:]  # ONNX Runtime infers the shapes again.
     del model.graph.metadata_props[:]

@@ -9,9 +9,9 @@ _FEWEST_SHARED = 50_000
 """Fewer weights are not worth the time of two more nodes."""
 
 
-def apply(model: ir.Model, *, in_fp32: bool = True) -> None:
-    """Rewrite `model` in place. Unless its weights stay `in_fp32`, each session makes its own."""
-    ours = [_pool(), _gate_in_weights(), *([_vector_product()] if in_fp32 else [])]
+def apply(model: ir.Model, *, shares_weights: bool = True) -> None:
+    """Rewrite `model` in place. It `shares_weights` with other sessions at a small cost in time."""
+    ours = [_pool(), _gate_in_weights(), *([_vector_product()] if shares_weights else [])]
     # A hard sigmoid is spelt out for the other formats' sake, but here it fuses with its Conv.
     rewriter.rewrite(model, [*fuse_hardswish_rules().rules, *ours])
 
@@ -72,9 +72,9 @@ def _vector_product() -> rewriter.RewriteRule:
         return False
 
     def replacement(op: Any, x: Any, weight: Any, bias: Any, y: Any) -> Any:
-        transposed = weight.const_value.numpy()[..., 0, 0].T.copy()  # That kernel is the faster.
-        matrix = op.initializer(ir.tensor(transposed, name=f"{y.name}.weight"))
-        product = op.Gemm(matrix, op.Flatten(x, axis=4), op.Flatten(bias, axis=1), transA=1)
+        rows = weight.const_value.numpy()[..., 0, 0]
+        matrix = op.initializer(ir.tensor(rows, name=f"{y.name}.weight"))
+        product = op.Gemm(matrix, op.Flatten(x, axis=4), op.Flatten(bias, axis=1))
         return op.Reshape(product, op.Constant(value_ints=[1, -1, 1, 1]))
 
     return rewriter.RewriteRule(pattern, replacement, applies)
