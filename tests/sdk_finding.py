@@ -17,8 +17,8 @@ It runs FIXTURES/bundle. Every path in `expected.json` is relative to FIXTURES.
         pixels    each an upright `file`, its `squashed` at `size`, its `reduced`, and `crops`: each
                   a `box`, its `window` (left, top, right, bottom) and its `cropped` at `size`
         boxes     each a square of `gains`, by rows, and its best `box`
-        matchers  each the embeddings of `views`, their `classes`, the `turned` centres, and
-                  `crops`: each an `embedding` and its `distances` to every class. There is a lone
+        matchers  each the details of `views`, their `classes`, the `turned` centres, and
+                  `crops`: each its `details` and its `distances` to every class. There is a lone
                   class, and there are rivals below, between and above their bounds
 
 A frame has a `file` (PPM, as a decoder gives it) and the EXIF `orientation` that turns it upright.
@@ -46,7 +46,7 @@ from edge_case.runtime.finding import matcher
 from edge_case.runtime.finding.cells import best_box
 from edge_case.runtime.finding.marks import PEERS
 from edge_case.runtime.finding.turns import TURNS
-from edge_case.runtime.heads.vectors import rooted
+from edge_case.runtime.heads.vectors import unit
 from edge_case.runtime.photos.frame import cropped, reduced, squashed
 from edge_case.runtime.photos.photo import box_of, with_box
 from tests.support import LABELS, STORED_AS, counted_runs, examples_of, grainy
@@ -146,16 +146,18 @@ def matcher_cases():
         classes = rng.permutation(np.repeat(range(len(counts)), counts))
         things = rng.normal(size=(3, 32))[: len(counts)]
         things[1:] -= things[0]
-        views = things[classes] + rng.normal(0, 0.6, (len(classes), 32))
+        views = (things[classes] + rng.normal(0, 0.4, (len(classes), 32))).clip(0)
         turned = things.repeat(TURNS, 0)
-        turned = rooted(turned + rng.normal(size=turned.shape)).astype(np.float32)
+        turned = unit((turned + rng.normal(size=turned.shape)).clip(0)).astype(np.float32)
         fitted, crops = matcher.Matcher.fit(examples_of(views, classes), turned), []
         for share in np.linspace(0, 1, 12):
-            start, end = rng.choice(views), rng.choice([*views, *(30 * turned**2)])
-            embedding = (start + share * (end - start) + rng.normal(0, 0.2, 32)).astype(np.float32)
-            likenesses = fitted.likenesses(embedding)
+            start, end = rng.choice(views), rng.choice([*views, *(4 * turned)])
+            details = unit(start + share * (end - start) + rng.normal(0, 0.1, 32)).astype(
+                np.float32
+            )
+            likenesses = fitted.likenesses(details)
             distances = [fitted.distance(likenesses, index) for index in range(len(counts))]
-            crops.append({"embedding": embedding.tolist(), "distances": distances})
+            crops.append({"details": details.tolist(), "distances": distances})
             rivals += list((1 - likenesses) / fitted.span) if len(counts) == 2 else []
         arrays = {"views": views, "classes": classes, "turned": turned}
         yield {name: array.tolist() for name, array in arrays.items()} | {"crops": crops}

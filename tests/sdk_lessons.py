@@ -6,7 +6,7 @@ lessons/expected.json
     clips     each its `frames`, as indices into the above, and the places in it that are `kept`
     advice    lessons that need no network, each a `name`, the `advice` (each a `code`, `photos`
               and `label`), and a safetensors `file` with `embeddings`, `classes`, `views` and,
-              if it can find, the `crops`' embeddings, `boxes`, `prototypes` and `surroundings`.
+              if it can find, the `crops`' details, `boxes`, `prototypes` and `surroundings`.
               The labels are "a", "b" and "c". The lesson is all of "a", whose
               photos are the first rows, and none has a fault
     ignoring  a `library` of PPM photos for `bundle/`, with one object and some ignored photos,
@@ -48,6 +48,8 @@ class Case(NamedTuple):
     """Of the first box."""
     merging: tuple[float, ...] = (0.2, 0.2, 0.2, 0.2)
     """The cosine between each photo's prototype and its surroundings."""
+    shared: float = 0
+    """How much of one more thing each whole photo of the lesson shows."""
     finds: bool = True
 
 
@@ -59,10 +61,9 @@ CASES = {
     "filling its frame": Case((), merging=(0.9, 0.2, 0.2, 0.2), side=0.9),
     "four things": Case((Advice(Code.NO_COMMON_OBJECT),), things=(0, 3, 4, 5)),
     "two strangers": Case((Advice(Code.UNLIKE_OTHERS, (2, 3)),), things=(0, 0, 3, 4)),
-    "two strangers on one table": Case(
-        (Advice(Code.NO_COMMON_OBJECT), Advice(Code.UNLIKE_OTHERS, (2, 3))),
-        things=(0, 0, 3, 4),
-        merging=(0.6, 0.6, 0.6, 0.6),
+    "a little in common": Case((), things=(0, 3, 4, 5), shared=1.6),
+    "only a table in common": Case(
+        (Advice(Code.NO_COMMON_OBJECT),), things=(0, 3, 4, 5), shared=1.6, merging=(0.6,) * 4
     ),
     "a stranger": Case((Advice(Code.UNLIKE_OTHERS, (2,)),), things=(0, 0, 3, 0)),
     "a stranger twice": Case(
@@ -70,9 +71,9 @@ CASES = {
     ),
     "taught": Case((Advice(Code.ALREADY_TAUGHT, label="c"),), things=(2, 2, 2, 2)),
     "a wrong box": Case((Advice(Code.CONFUSABLE, label="b"),), crops=(0, 0, 1, 0), likeness=0.45),
-    "a little alike": Case((), likeness=0.6),
+    "a little alike": Case((), likeness=0.5),
     "more alike than the others": Case((Advice(Code.CONFUSABLE, label="b"),), likeness=0.65),
-    "alike": Case((Advice(Code.CONFUSABLE, label="b"),), likeness=0.86),
+    "alike": Case((Advice(Code.CONFUSABLE, label="b"),), likeness=0.75),
     "alike, without finding": Case((), likeness=0.86, finds=False),
     "taught, without finding": Case(
         (Advice(Code.ALREADY_TAUGHT, label="b"),), likeness=1, finds=False
@@ -81,22 +82,22 @@ CASES = {
 
 
 def tensors_of(case):
-    """Two photos of one thing have the cosine 0.8."""
-    axes = np.eye(18, dtype=np.float32)
+    """Two photos of one thing have the cosine 0.8, and crops of any two things share 0.65."""
+    axes = np.eye(19, dtype=np.float32)
     things = axes[:6].copy()
     things[0] = case.likeness * axes[1] + (1 - case.likeness**2) ** 0.5 * axes[0]
 
     def embedded(shown):
-        return 2 * things[[*shown, *[1] * 4, *[2] * 4]] + axes[6:]
+        return 2 * things[[*shown, *[1] * 4, *[2] * 4]] + axes[6:18]
 
     tensors = {
-        "embeddings": embedded(case.things),
+        "embeddings": embedded(case.things) + np.outer(np.arange(12) < 4, case.shared * axes[18]),
         "classes": np.arange(3, dtype=np.int32).repeat(4),
         "views": np.array([*case.views, *(max(case.views) + np.arange(1, 9))], np.int32),
     }
     sides, cosines = np.array([case.side] + [0.5] * 11), np.array([*case.merging, *[0.2] * 8])
     marks = {
-        "crops": embedded(case.crops or case.things),
+        "crops": 0.07**0.5 * embedded(case.crops or case.things) + 0.65**0.5 * axes[18],
         "boxes": np.outer(sides, (0, 0, 1, 1)),
         "prototypes": np.tile((2, 0), (12, 1)),
         "surroundings": np.column_stack([cosines, np.sqrt(1 - cosines**2)]),
@@ -107,7 +108,7 @@ def tensors_of(case):
 def advice_on(case):
     held, labels, names = SimpleNamespace(**tensors_of(case)), "abc", "0123456789AB"
     examples = Examples.of(held.embeddings, held.classes)
-    held.embeddings = held.crops if case.finds else None
+    held.details = held.crops if case.finds else None
     data = SimpleNamespace(
         classifier=SimpleNamespace(labels=labels, examples=examples, views=held.views),
         knowledge=held if case.finds else None,
@@ -122,7 +123,7 @@ def look_alikes():
     """Photos of a ball, and of one that is a little more orange."""
     balls = np.array(pictures.generate(7, 128)["red ball"])
     orange = balls[4:].copy()
-    orange[..., 1][orange[..., 0] > 180] += 25
+    orange[..., 1][orange[..., 0] > 180] += 40
     return list(balls[:4]), list(orange)
 
 

@@ -25,6 +25,7 @@ from PIL import Image
 import edge_case
 from edge_case import Library, Region, pictures
 from edge_case.runtime.adaptation.context import round_robin
+from edge_case.runtime.finding.details import details_of
 from edge_case.runtime.heads import unit
 from edge_case.runtime.library import photo_file
 from edge_case.runtime.library.library_index import StoredPhoto
@@ -122,6 +123,6 @@ def check(fixtures, written, bundle):
         crop = load_pixels(Region(frame, tensors["find.boxes"][at]), bundle.graphs.image_size)
         for name, embedding in (
             ("embeddings", theirs.profile.embed(frame)),
-            ("find.embeddings", bundle.graphs.inference(crop, tensors["find.gammas"])),
+            ("find.details", details_of(bundle.graphs, crop, tensors["find.gammas"])),
         ):
             assert unit(tensors[name][at]) @ unit(embedding) > 0.9, (name, at)

@@ -9,6 +9,7 @@ from timm.models import _efficientnet_blocks as blocks
 from edge_case import InvalidInput
 from edge_case.model import ModelConfig, backbones
 from edge_case.model.backbones import Modulation
+from edge_case.model.backbones.base import Watched
 from edge_case.model.own_network import model_of
 from tests.models import own_network, settled
 from tests.support import SMALL
@@ -101,6 +102,22 @@ def test_maps_are_those_of_timms_module(name, module, channels):
 
     assert maps.shape == (2, backbone.map_channels, 3, 2) == (2, channels, 3, 2)
     assert (maps - seen[0]).abs().max() < 1e-3 * seen[0].abs().max()
+
+
+@pytest.mark.parametrize("name", ["efficientnet_lite0", SMALL, "resnet18"])
+@torch.no_grad()
+@pytest.mark.slow
+def test_maxima_are_of_the_maps_that_timm_pools_and_fade_toward_the_edges(name):
+    torch.manual_seed(0)
+    network = settled(backbones.SUPPORTED[name.partition(".")[0]].create(name))
+    watched = Watched(backbones.build(name, network.state_dict(), pooled_site=False))
+    images, fading = torch.randn(2, 3, 96, 64), torch.tensor([[2.0], [1], [2]]).mul(-2.5).exp()
+
+    embeddings = watched(images, Modulation())
+
+    expected = (network.forward_features(images) * fading).amax((2, 3))
+    assert (watched.maxima - expected).abs().max() < 1e-3 * expected.max()
+    assert torch.equal(embeddings, watched.inner(images, Modulation()))
 
 
 def test_someones_own_network_says_that_it_has_no_maps():

@@ -7,13 +7,16 @@ import numpy as np
 import pytest
 import torch
 
+from benchmarks.pruning import SKIPPED
 from edge_case.evaluation.domains import load_domains
 from edge_case.evaluation.trials import Grid
 from edge_case.export.checks.accuracy import Gate
+from edge_case.export.checks.parity import TOLERANCES
 from edge_case.export.sources import Sources
 from edge_case.model import load_model
 from edge_case.model.loading import BUILT_IN
 from edge_case.model.model import as_batch
+from edge_case.runtime.engines.graphs import relative_error
 from edge_case.training import TrainingRecipe
 from edge_case.training.episodes import validation_episode
 from edge_case.training.objective import held_out_distances
@@ -31,7 +34,8 @@ def test_weights_are_what_the_recipe_describes(name):
 
     last, config = read(name), load_model(name).config
     first = read(last.start) if last.start else last
-    assert (config.backbone, config.adapter, config.size) == (first.backbone, first.adapter, 224)
+    adapter = first.adapter.changed(skip=SKIPPED) if name == "base" else first.adapter
+    assert (config.backbone, config.adapter, config.size) == (first.backbone, adapter, 224)
     assert config.defaults.strength in last.strengths
     assert (WEIGHTS / f"{name}.safetensors").stat().st_size < 2e6
 
@@ -57,10 +61,14 @@ def test_lite_in_static_int8_stays_close_on_photos_of_another_kind(shared):
     images = as_batch(Grid.draw(domain, np.random.default_rng(0)).pixels(128, 10))
     sources = Sources(model, Gate(model, shared / "data/val/flowers5", 2), fixed_ranges=True)
 
-    full, lower = (one(images).embeddings for one in (model, sources.of("onnx", "int8")))
+    models = model, sources.of("onnx", "int8")
+    full, lower = (one(images).embeddings for one in models)
+    maxima = [one.embed_with_maxima(images, model.adapter.neutral)[1].numpy() for one in models]
 
     assert sources.is_static("onnx", "int8")
     assert torch.cosine_similarity(full, lower).min() > 0.99
+    errors = [relative_error(b, a, "maxima") for a, b in zip(*maxima, strict=True)]
+    assert max(errors) < TOLERANCES["int8"]
 
 
 def test_cached_backbone_needs_no_connection(monkeypatch, tmp_path):

@@ -60,7 +60,7 @@ def test_a_bundle_gives_the_models_cells_by_row_and_column(model, bundle_path, e
 
     cells = graphs.cells(frame_for(graphs))
 
-    assert graphs.cell_sizes == (96, *expected.shape[1:])
+    assert graphs.cell_sizes[:3] == (96, *expected.shape[1:])
     assert cells.shape == expected.shape
     assert relative_error(cells, expected) < 1e-3
 
@@ -82,7 +82,7 @@ def test_bit_and_resnet_have_cells_in_every_format(exported, name):
 
 
 def test_the_authors_checkpoint_has_cells(upstream_path):
-    assert CellSizes.of(read_manifest(upstream_path).graphs) == (128, 4, 320)
+    assert CellSizes.of(read_manifest(upstream_path).graphs) == (128, 4, 320, 1280)
     assert "4 x 4 cells of 320 values, from 128 px" in cli("inspect", upstream_path).stdout
 
 
@@ -98,7 +98,7 @@ def test_no_find_and_an_own_network_give_a_bundle_that_says_so(exported, name, q
 
 def test_reference_vectors_check_the_cells(bundle, bundle_path):
     vectors = safetensors.numpy.load_file(bundle_path / bundle.manifest.reference.path)
-    frame, grid, channels = bundle.graphs.cell_sizes
+    frame, grid, channels, _ = bundle.graphs.cell_sizes
     assert (vectors["cells.image"].dtype, vectors["cells.image"].shape) == ("u1", (frame, frame, 3))
     assert vectors["cells.cells"].shape == (channels * grid * grid,)
 

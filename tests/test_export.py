@@ -228,6 +228,7 @@ def test_reference_vectors_check_an_engine_from_the_bundle_alone(bundle, bundle_
         ("context", 2, lambda x: x[:, ::-1], "context.updated_class_mean is off"),
         ("context", 3, lambda x: x[:, 1:], "context.embedding is float32"),
         ("inference", 0, lambda x: x + np.float32("inf"), "inference.embedding is not finite"),
+        ("inference", 1, lambda x: x * np.float32(1.01), "inference.maxima is off by 1.0e-02"),
         ("cells", 0, lambda x: x.swapaxes(2, 3), "cells.cells is off .* --no-find"),
     ],
 )

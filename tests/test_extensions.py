@@ -96,6 +96,7 @@ def test_tensors_are_found_by_name_beside_unknown_outputs(bundle_path, photos, p
         (lambda m: m["graphs"].pop("inference"), DamagedFile),
         (lambda m: m["formats"][0]["entries"].pop("inference"), DamagedFile),
         (lambda m: m["graphs"].pop("cells"), DamagedFile),
+        (lambda m: m["graphs"]["inference"]["outputs"].pop(), DamagedFile),
         (lambda m: m["formats"][-1]["entries"].pop("cells"), DamagedFile),
         (lambda m: m["graphs"]["cells"]["outputs"][0].update(name="later"), DamagedFile),
         (lambda m: m["graphs"]["cells"]["outputs"][0].update(shape=[1, 8, 3, 2]), DamagedFile),

@@ -1,6 +1,7 @@
 """Boxes, windows, cells and the detector, against plain forms of the same mathematics."""
 
 from itertools import combinations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,10 +11,13 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image
 
 from edge_case import Box, InvalidInput, Region
-from edge_case.runtime.finding import detector, matcher
+from edge_case.runtime.bundles.signature import CellSizes, signatures
+from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.finding import colors, detector, matcher
 from edge_case.runtime.finding.cells import Cells, best_box
+from edge_case.runtime.finding.details import details_of, details_size
 from edge_case.runtime.finding.turns import TURNS
-from edge_case.runtime.heads.vectors import rooted, unit
+from edge_case.runtime.heads.vectors import unit
 from edge_case.runtime.photos.frame import KEPT_PIXELS, cropped, reduced, squashed
 from edge_case.runtime.photos.photo import load_pixels
 from tests.support import STORED_AS, examples_of
@@ -104,12 +108,10 @@ def test_turned_centre_counts_for_its_own_class_and_a_little_less():
 
 def test_likeness_mixes_the_nearest_view_and_the_centre_of_each_class():
     rng, classes = np.random.default_rng(0), np.array([2, 0, 1, 0, 2, 2])
-    roots = rng.normal(size=(7, 16)).astype(np.float32)
-    *views, query = roots * abs(roots)
+    *views, query = unit(rng.exponential(size=(7, 16)).astype(np.float32))
 
     likenesses = fit(np.array(views), classes).likenesses(query)
 
-    *views, query = unit(roots.clip(0))
     for k, likeness in enumerate(likenesses):
         own, share = np.array(views)[classes == k], matcher._NEAREST_SHARE
         nearest, central = (own @ query).max(), unit(own.mean(0)) @ query
@@ -118,8 +120,8 @@ def test_likeness_mixes_the_nearest_view_and_the_centre_of_each_class():
 
 def test_span_is_the_distance_from_a_view_to_its_values_shuffled():
     rng = np.random.default_rng(0)
-    views = rng.normal(0.3, 1, (4, 200)).astype(np.float32)
-    shuffled = [one @ rng.permutation(one) for one in rooted(views) for _ in range(500)]
+    views = unit(rng.exponential(size=(4, 200)).astype(np.float32))
+    shuffled = [one @ rng.permutation(one) for one in views for _ in range(500)]
     span = fit(views, [0, 0, 1, 1]).span
     assert span == pytest.approx(1 - np.mean(shuffled), abs=0.005)
 
@@ -128,7 +130,7 @@ def test_span_is_the_distance_from_a_view_to_its_values_shuffled():
 def test_stranger_is_refused_however_much_a_models_embeddings_share(floor):
     rng = np.random.default_rng(0)
     things = rng.exponential(size=(4, 1, 500))
-    photos = (floor + things * rng.uniform(0.5, 1.5, (4, 4, 500))).astype(np.float32)
+    photos = unit(floor + things * rng.uniform(0.5, 1.5, (4, 4, 500))).astype(np.float32)
     fitted = fit(np.concatenate(photos[:3, :3]), np.repeat([0, 1, 2], 3))
     own, stranger = (fitted.distance(fitted.likenesses(photos[at, 3]), 0) for at in (0, 3))
     assert own < 1 < stranger
@@ -147,9 +149,61 @@ def test_crop_is_farther_the_more_it_resembles_another_class_up_to_a_bound():
     def distance(own, rival):
         return fitted.distance(np.array([own, rival, 0], np.float32), 0)
 
-    assert distance(0.8, 0) == distance(0.8, 0.2) < distance(0.8, 0.5) < distance(0.8, 0.6)
+    assert distance(0.8, 0) == distance(0.8, 0.5) < distance(0.8, 0.6) < distance(0.8, 0.7)
     assert distance(0.8, 0.75) == distance(0.8, 0.8) < 1
     assert distance(1, 0.5) == 0
+
+
+def test_radius_follows_a_classs_own_step_and_the_others_too():
+    def radii(*angles):
+        """Each class has two views, so far apart, and the last class has one."""
+        views = np.eye(2 * len(angles) + 1, 1000, dtype=np.float32)
+        for first, second, angle in zip(views[:-1:2], views[1::2], angles, strict=True):
+            second[:] = np.cos(angle) * first + np.sin(angle) * second
+        return fit(views, [*np.repeat(range(len(angles)), 2), len(angles)]).radii
+
+    (tight, loose, lone), (alone, same_lone) = radii(0.3, 0.6), radii(0.3)
+    assert alone == pytest.approx(matcher._OF_STEP * (1 - np.cos(0.3)), rel=1e-4)
+    assert alone < tight < loose < radii(0.6)[0] < lone == pytest.approx(same_lone, rel=1e-3)
+
+
+def details_from(embedding, maxima):
+    sizes = CellSizes(frame=1, grid=1, channels=1, maxima=len(maxima))
+    engine = SimpleNamespace(run=lambda *_: [np.float32([embedding]), np.float32([maxima])])
+    graphs = Graphs(engine, signatures(1, 1, 1, len(embedding), sizes))
+    details = details_of(graphs, np.zeros((1, 1, 3), np.uint8), np.ones(1))
+    assert details.shape == (details_size(len(embedding), sizes),)
+    return details[: -colors.BINS]
+
+
+def test_details_are_the_roots_of_the_embedding_and_the_fourth_roots_of_the_maxima():
+    squares = np.array([3 / 5, 0, 1.5 * 3 / 5, 1.5 * 4 / 5, 0])
+    for scale in (1, 1000):
+        details = details_from([3, -4], scale * np.array([9, 16, -1]))
+        np.testing.assert_allclose(details**2, 0.97 * squares / squares.sum(), atol=1e-6)
+    assert not details_from([0, -1], [0, 0]).any()
+
+
+def ball(color, light=(1, 1, 1)):
+    """On white, with a radius of 0.4 of the side."""
+    inside = np.hypot(*np.mgrid[-1:1:64j, -1:1:64j]) < 0.8
+    return (np.where(inside[..., None], color, 240) * np.array(light)).astype(np.uint8)
+
+
+def test_colors_are_the_objects_own_in_any_light():
+    red, cyan = (240, 0, 80), (0, 160, 240)
+    for light in ((1, 1, 1), (0.5, 0.5, 0.5), (1, 0.8, 0.4)):
+        for color in (red, cyan):
+            counts = colors.histogram(ball(color, light)).reshape(4, 4, 4)
+            assert counts[tuple(np.divide(color, 80).astype(int))] > 0.95 * counts.sum()
+
+
+@given(arrays(np.uint8, (32, 32, 3)))
+def test_every_pixel_counts_once_among_the_colors_however_it_is_turned(crop):
+    counts = colors.histogram(crop)
+    assert counts.min() >= 0
+    assert counts.sum() == pytest.approx(np.exp(-6 * np.linspace(-1, 1, 32) ** 2).sum() ** 2, 1e-4)
+    np.testing.assert_allclose(colors.histogram(np.rot90(crop)), counts, atol=1e-3)
 
 
 def test_lack_of_a_rival_counts_for_more_among_more_classes():

@@ -74,7 +74,7 @@ def test_core_ml_gets_a_private_copy_that_goes_with_the_engine(bundle_path, monk
 
     def load(path, **_):
         given.append(Path(path))
-        return SimpleNamespace(predict=lambda inputs: {"embedding": inputs["gammas"]})
+        return SimpleNamespace(predict=lambda _: {"embedding": [0], "maxima": [0]})
 
     monkeypatch.setattr(coreml.coremltools.models, "MLModel", load)
 

@@ -18,7 +18,7 @@ from edge_case.export.split import split
 from edge_case.model import CaSE
 from edge_case.model.model import as_batch
 from edge_case.runtime.bundles.manifest import read_manifest
-from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.engines.graphs import Graphs, relative_error
 from tests.models import own_network
 from tests.support import ROOT, SIZE, cli, write_classes
 
@@ -209,3 +209,10 @@ def test_ios_18_shares_int8_weights(exported, photo_folder, tmp_path):
         if (held.engine, held.precision) == ("coreml", "int8")
     ]
     assert sum(file.bytes for file in one.files) < 0.6 * sum(file.bytes for file in two.files)
+
+
+def test_one_stray_maximum_weighs_less_than_one_stray_value_of_an_embedding():
+    expected = np.ones((1, 100), np.float32)
+    actual = expected + np.eye(1, 100, dtype=np.float32) / 2
+    assert relative_error(actual, expected, "embedding") == 0.5
+    assert relative_error(actual, expected, "maxima") == pytest.approx(0.05)

@@ -136,7 +136,7 @@ def check_reference(
         for tensor, output in zip(signature.outputs, engine.run(graph, inputs), strict=False):
             if tensor.name in OUTPUTS[graph]:
                 expected = vectors[reference_name(graph, tensor.name)]
-                errors.append(relative_error(output.ravel(), expected))
+                errors.append(relative_error(output.ravel(), expected, tensor.name))
     error = float(np.max(errors))
     return report.ReferenceCheck(
         error=error if math.isfinite(error) else None,

@@ -54,13 +54,15 @@ class ContextGraph(nn.Module):
 
 
 class InferenceGraph(nn.Module):
-    """Embeds one photo under given gammas."""
+    """Embeds one photo under given gammas. A bundle that `finds` needs the maxima too."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, *, finds: bool) -> None:
         super().__init__()
-        self.model = model
+        self.model, self.finds = model, finds
 
-    def forward(self, image: Tensor, gammas: Tensor) -> tuple[Tensor]:
+    def forward(self, image: Tensor, gammas: Tensor) -> tuple[Tensor, ...]:
+        if self.finds:
+            return self.model.embed_with_maxima(image, gammas)
         return (self.model.embed(image, gammas),)
 
 
@@ -104,7 +106,7 @@ def split(
     """The graphs of `model`. `wrap` gets all of each but the class mean, which stays fp32."""
     modules: dict[GraphName, nn.Module] = {
         "context": ContextGraph(wrap(_Adapt(model))).eval(),
-        "inference": wrap(InferenceGraph(model)).eval(),
+        "inference": wrap(InferenceGraph(model, finds=cells is not None)).eval(),
     }
     if cells is not None:
         modules["cells"] = wrap(CellsGraph(model)).eval()
@@ -114,9 +116,10 @@ def split(
 
 @torch.no_grad()
 def cell_sizes(model: Model) -> CellSizes | None:
-    """Those of `model`'s graph for cells, or None if its backbone has no maps."""
+    """Those that `model` finds with, or None if its backbone has no maps."""
     if model.backbone.map_channels is None:
         return None
-    frame = model.config.frame_size
+    size, frame = model.config.size, model.config.frame_size
     _, channels, _, grid = model.cells(torch.zeros(1, 3, frame, frame)).shape
-    return CellSizes(frame, grid, channels)
+    _, maxima = model.embed_with_maxima(torch.zeros(1, 3, size, size), model.adapter.neutral)
+    return CellSizes(frame, grid, channels, maxima.shape[1])

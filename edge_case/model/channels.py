@@ -1,13 +1,28 @@
 """Means and normalisations, written in the few operators that every delegate takes."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv2d, group_norm, linear
+from torch.nn.functional import conv2d, group_norm, linear, max_pool2d
+
+_FALLOFF = 2.5
 
 
 def spatial_mean(x: Tensor) -> Tensor:
     """(B, C, H, W) to (B, C, 1, 1). XNNPACK takes a mean only with `keepdim`."""
     return x if x.shape[2:] == (1, 1) else x.mean((2, 3), keepdim=True)
+
+
+def central_max(x: Tensor) -> Tensor:
+    """(B, C, H, W) to each channel's largest value (B, C, 1, 1), fading toward the edges.
+
+    A crop's edges show the surroundings, which would otherwise count as much as the object.
+    """
+    if (sides := tuple(x.shape[2:])) == (1, 1):
+        return x
+    rows, columns = (np.linspace(-1, 1, side) ** 2 for side in sides)
+    window = np.exp(-_FALLOFF * (rows[:, None] + columns))
+    return max_pool2d(x * x.new_tensor([[window.tolist()]]), sides, sides)
 
 
 class Rescale(nn.Module):

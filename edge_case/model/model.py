@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from edge_case.model import adapters, backbones
 from edge_case.model.adapters import Adapted, Adapter, Pool
+from edge_case.model.backbones.base import Watched
 from edge_case.model.channels import Rescale
 from edge_case.model.config import ModelConfig
 from edge_case.runtime.photos.photo import Pixels
@@ -75,6 +76,13 @@ class Model(nn.Module):
             self.adapter.embed(self.backbone, self._normalized(images), gammas)
         )
         return embeddings
+
+    def embed_with_maxima(self, images: Tensor, gammas: Tensor) -> tuple[Tensor, Tensor]:
+        """Also the `central_max` (B, M) of the maps that the embeddings are pooled from."""
+        assert isinstance(self.backbone, backbones.MapBackbone)
+        watched = Watched(self.backbone)
+        embeddings = self.adapter.embed(watched, self._normalized(images), gammas)
+        return self.finish(embeddings), watched.maxima
 
     def cells(self, images: Tensor) -> Tensor:
         """The frozen backbone's maps (B, C, g, g) of frames at the config's `frame_size`."""

@@ -10,8 +10,9 @@ from safetensors.numpy import load
 import edge_case
 from edge_case import Library, Region, pictures
 from edge_case.runtime.adaptation import update
+from edge_case.runtime.finding.details import details_of
 from edge_case.runtime.finding.turns import TURNS
-from edge_case.runtime.heads.vectors import rooted, unit
+from edge_case.runtime.heads.vectors import unit
 from edge_case.runtime.library import contents
 from edge_case.runtime.library.library_store import Store
 from edge_case.runtime.photos.photo import load_pixels, with_box
@@ -131,16 +132,16 @@ def test_random_edits_keep_every_row_right(large, folder, bundle, seed):
     ]
     for at, photo in enumerate(frames):
         crop = load_pixels(Region(with_box(photo, None), ours["find.boxes"][at]), SIZE)
-        cropped = bundle.graphs.inference(crop, ours["find.gammas"])
+        cropped = details_of(bundle.graphs, crop, ours["find.gammas"])
         np.testing.assert_array_equal(ours["embeddings"][at], large.profile.embed(photo))
-        np.testing.assert_array_equal(ours["find.embeddings"][at], cropped)
+        np.testing.assert_array_equal(ours["find.details"][at], cropped)
     for index, centres in enumerate(np.split(ours["find.turned"], len(large.labels))):
         own = np.flatnonzero(ours["classes"] == index).tolist()
         shown = ([at for at in own if not ours["crop_notes.blank"][at]] or own)[:3]
         crops = [Region(with_box(frames[at], None), ours["find.boxes"][at]) for at in shown]
         for turn, centre in enumerate(centres, start=1):
             turned = (np.rot90(load_pixels(crop, SIZE), turn) for crop in crops)
-            rows = [rooted(bundle.graphs.inference(one, ours["find.gammas"])) for one in turned]
+            rows = [details_of(bundle.graphs, one, ours["find.gammas"]) for one in turned]
             np.testing.assert_allclose(centre, unit(sum(rows)), atol=1e-6)
 
     next(folder.glob("*.profile")).unlink()
@@ -172,7 +173,7 @@ def test_removed_object_is_in_no_file(large, folder, monkeypatch):
     large.add("a secret", NEW)
     ours = tensors(large.profile)
     assert not ours["notes.sampled"][0]
-    rows = [ours[name][0].tobytes() for name in ("embeddings", "find.embeddings", "find.turned")]
+    rows = [ours[name][0].tobytes() for name in ("embeddings", "find.details", "find.turned")]
     large.remove("a secret")
     assert not any(trace in data for data in snapshot(folder).values() for trace in rows)
     assert len(list(folder.glob("*.jpg"))) == 28

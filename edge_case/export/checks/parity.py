@@ -109,4 +109,4 @@ def _relative_error(name: str, actual: Floats, expected: Floats) -> float:
         raise ParityError(f"{name} is not finite.")
     if (actual.shape, actual.dtype) != (expected.shape, expected.dtype):
         raise ParityError(f"{name} is {actual.dtype} {actual.shape}, not float32 {expected.shape}.")
-    return relative_error(actual, expected)
+    return relative_error(actual, expected, name.partition(".")[2])

@@ -99,8 +99,12 @@ def compute(model: Model, split: Split, task: Task) -> Reference:
     # The first probes go into the bundle, so they are of a generated picture and nobody's photo.
     generated = [photos[0] for photos in pictures.generate(1, size, seed=1).values()]
     own = [load_pixels(photo, size) for _, photo in task.context.photos]
-    probes = [*_probes(model, generated, strength=0.75), *_probes(model, own, strength=1.0)]
-    if cells := CellSizes.of(split.signatures):
+    cells = CellSizes.of(split.signatures)
+    probes = [
+        *_probes(model, generated, strength=0.75, finds=cells is not None),
+        *_probes(model, own, strength=1.0, finds=cells is not None),
+    ]
+    if cells:
         frames = [_scene(cells.frame), load_pixels(own[0], cells.frame)]
         probes += [_cells_probe(model, frame) for frame in frames]
     outcome = run_task(split, split.signatures, task, defaults)
@@ -134,7 +138,7 @@ def _cells_probe(model: Model, frame: Pixels) -> Probe:
 
 
 @torch.no_grad()
-def _probes(model: Model, photos: Sequence[Pixels], strength: float) -> list[Probe]:
+def _probes(model: Model, photos: Sequence[Pixels], *, strength: float, finds: bool) -> list[Probe]:
     """Whole-batch CaSE is the context graph's fixed point.
 
     Given the other photos' site means and a weight of 1/N, the graph must therefore reproduce what
@@ -154,12 +158,16 @@ def _probes(model: Model, photos: Sequence[Pixels], strength: float) -> list[Pro
     def probe(graph: GraphName, inputs: list[torch.Tensor], outputs: list[torch.Tensor]) -> Probe:
         return Probe(graph, [x.contiguous().numpy() for x in inputs], [x.numpy() for x in outputs])
 
+    def inference(gammas: torch.Tensor, embedding: torch.Tensor) -> Probe:
+        maxima = model.embed_with_maxima(image, gammas)[1:] if finds else ()
+        return probe("inference", [image, gammas], [embedding, *maxima])
+
     return [
         probe(
             "context",
             [*context_inputs, torch.tensor([[strength]])],
             [gammas, site_means[:1], class_mean, own],
         ),
-        probe("inference", [image, random], [model.embed(image, random)]),
-        probe("inference", [image, gammas], [own]),
+        inference(random, model.embed(image, random)),
+        inference(gammas, own),
     ]

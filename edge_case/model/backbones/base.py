@@ -9,7 +9,7 @@ import timm
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
-from edge_case.model.channels import spatial_mean
+from edge_case.model.channels import central_max, spatial_mean
 from edge_case.runtime.errors import InvalidInput
 
 Gate = Callable[[Tensor], Tensor]
@@ -78,19 +78,38 @@ class Backbone(nn.Module, ABC):
 
 
 class MapBackbone(Backbone):
-    """One whose features are made from its last maps, so that one run can give both."""
+    """One that pools maps for its features. Finding needs such a backbone."""
 
     map_channels: int
 
     @abstractmethod
     def maps(self, images: Tensor, modulation: Modulation) -> Tensor: ...
 
-    @abstractmethod
-    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
-        """The rest of the network: from maps (B, C, h, w) to features (B, D, 1, 1)."""
+    def last_maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        """Those that are pooled, for a network that has more layers after its `maps`."""
+        return self.maps(images, modulation)
+
+    def pool(self, last_maps: Tensor, modulation: Modulation) -> Tensor:
+        """The rest of the network: from maps (B, M, h, w) to features (B, D, 1, 1)."""
+        return spatial_mean(last_maps)
 
     def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
-        return self.pool(self.maps(images, modulation), modulation)
+        return self.pool(self.last_maps(images, modulation), modulation)
+
+
+class Watched(Backbone):
+    """Stands in for `inner` during one run, and keeps the `maxima` (B, M) of its last maps."""
+
+    maxima: Tensor
+
+    def __init__(self, inner: MapBackbone) -> None:
+        super().__init__()
+        self.inner, self.sites = inner, inner.sites
+
+    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
+        last_maps = self.inner.last_maps(images, modulation)
+        self.maxima = central_max(last_maps).flatten(1)
+        return self.inner.pool(last_maps, modulation)
 
 
 class TimmBackbone(MapBackbone):

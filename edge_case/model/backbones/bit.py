@@ -43,9 +43,11 @@ class BitBackbone(TimmBackbone):
             x = block(x, modulation)
         return x
 
-    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
-        x = relu(modulation.film("head", self.norm(maps)))
-        return modulation.gate("head", spatial_mean(x))
+    def last_maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        return relu(modulation.film("head", self.norm(self.maps(images, modulation))))
+
+    def pool(self, last_maps: Tensor, modulation: Modulation) -> Tensor:
+        return modulation.gate("head", spatial_mean(last_maps))
 
 
 class _Block(nn.Module):

@@ -4,7 +4,7 @@ As in the CaSE paper, there is a site after the stem, one after the last convolu
 each block: at its depthwise convolution or, where it has none, at its widest.
 
 The maps are the last linear projection's output. MobileNets follow it with a block that only widens
-it, and that block is left to `pool`.
+it, and that block is left to `last_maps`.
 """
 
 from itertools import islice
@@ -61,14 +61,21 @@ class MobileBackbone(TimmBackbone):
             x = block(x, modulation)
         return x
 
-    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
-        x = maps
-        for block in islice(self.blocks, self.map_depth, None):
+    def last_maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        x = images
+        for block in self.blocks:
             x = block(x, modulation)
-        conv, activation = self.head
-        x = conv(spatial_mean(x) if self.pools_before_head else x)
+        return x if self.pools_before_head else self._head(x, modulation)
+
+    def pool(self, last_maps: Tensor, modulation: Modulation) -> Tensor:
+        x = spatial_mean(last_maps)
         # A gamma commutes with the pool, so the last site scales one value a channel.
-        return modulation.gate("head", spatial_mean(activation(modulation.film("head", x))))
+        return modulation.gate("head", self._head(x, modulation) if self.pools_before_head else x)
+
+    def _head(self, x: Tensor, modulation: Modulation) -> Tensor:
+        conv, activation = self.head
+        features: Tensor = activation(modulation.film("head", conv(x)))
+        return features
 
 
 class Block(nn.Module):

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 from torch import Tensor, nn, relu
 
 from edge_case.model.backbones.base import Modulation, Site, TimmBackbone, folded
-from edge_case.model.channels import spatial_mean
 
 
 class ResNetBackbone(TimmBackbone):
@@ -30,9 +29,6 @@ class ResNetBackbone(TimmBackbone):
         for block in self.blocks:
             x = block(x, modulation)
         return x
-
-    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
-        return spatial_mean(maps)
 
 
 class SmallStemResNet(ResNetBackbone):

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from edge_case.runtime.adaptation.context import Context, round_robin
-from edge_case.runtime.adaptation.embedded import Embedded, embed
+from edge_case.runtime.adaptation.embedded import Embed, Embedded, embed_all
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.heads.examples import Examples, members, spaced
@@ -22,7 +22,12 @@ SAMPLE_SIZE = 12
 
 
 def adapt_on_sample(
-    graphs: Graphs, context: Context, *, strength: float, progress: Progress = silent
+    graphs: Graphs,
+    context: Context,
+    *,
+    strength: float,
+    progress: Progress = silent,
+    embed: Embed = Graphs.inference,
 ) -> Embedded:
     """Only the sample's photos are held, and each file is read once."""
     classes = context.classes
@@ -32,9 +37,10 @@ def adapt_on_sample(
     for done, gammas in enumerate(running_gammas(graphs, sample, strength), start=1):  # noqa: B007
         progress("Adapting", done, total)
     photos = [held.get(at, photo) for at, (_, photo) in enumerate(context.photos)]
-    embeddings, blank = embed(
-        graphs, photos, gammas, lambda done: progress("Adapting", len(held) + done, total)
+    rows = embed_all(
+        graphs, photos, gammas, lambda done: progress("Adapting", len(held) + done, total), embed
     )
+    embeddings, blank = map(np.array, zip(*rows, strict=True))
     return Embedded(gammas, Examples.of(embeddings, np.array(classes, np.int32)), blank)
 
 

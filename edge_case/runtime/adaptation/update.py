@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edge_case.runtime.adaptation.context import Context
-from edge_case.runtime.adaptation.embedded import Embedded, embed
+from edge_case.runtime.adaptation.embedded import Embed, Embedded, embed_all
 from edge_case.runtime.adaptation.sample import SAMPLE_SIZE, adapt_on_sample, choose, running_gammas
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
@@ -56,7 +56,9 @@ def update(
     earlier: Earlier | None,
     strength: float,
     progress: Progress,
+    *,
     peers: int = 0,
+    embed: Embed = Graphs.inference,
 ) -> tuple[Embedded, Notes]:
     """Build on `earlier` if its gammas can stay, and otherwise adapt on a sample.
 
@@ -66,10 +68,10 @@ def update(
         drift = earlier.notes.drift
         drift += _share_new(context, earlier.context) + _share_new(earlier.context, context)
         if drift <= CHECK_AFTER:
-            return _extended(graphs, context, earlier, drift, progress)
+            return _extended(graphs, context, earlier, drift, progress, embed=embed)
         if _still_fit(graphs, context, earlier.gammas, strength, progress):
-            return _extended(graphs, context, earlier, 0, progress)
-    embedded = adapt_on_sample(graphs, context, strength=strength, progress=progress)
+            return _extended(graphs, context, earlier, 0, progress, embed=embed)
+    embedded = adapt_on_sample(graphs, context, strength=strength, progress=progress, embed=embed)
     classes = context.classes
     sampled, places = np.zeros(len(classes), np.bool_), members(classes)
     for at in choose(classes):
@@ -112,16 +114,25 @@ def _still_fit(
 
 
 def _extended(
-    graphs: Graphs, context: Context, earlier: Earlier, drift: float, progress: Progress
+    graphs: Graphs,
+    context: Context,
+    earlier: Earlier,
+    drift: float,
+    progress: Progress,
+    *,
+    embed: Embed,
 ) -> tuple[Embedded, Notes]:
     """Embed only the photos that are new, or have a new box."""
     known = {key: row for row, key in enumerate(earlier.context.keys)}
     rows = np.array([known.get(key, -1) for key in context.keys])
     embeddings, blank = earlier.embeddings[rows], earlier.notes.blank[rows]
-    new = [context.photos[at][1] for at in np.flatnonzero(rows < 0).tolist()]
-    embeddings[rows < 0], blank[rows < 0] = embed(
-        graphs, new, earlier.gammas, lambda done: progress("Adapting", done, len(new))
+    places = np.flatnonzero(rows < 0).tolist()
+    new = [context.photos[at][1] for at in places]
+    made = embed_all(
+        graphs, new, earlier.gammas, lambda done: progress("Adapting", done, len(new)), embed
     )
+    for at, (row, shows_nothing) in zip(places, made, strict=True):
+        embeddings[at], blank[at] = row, shows_nothing
     examples = Examples.of(embeddings, np.array(context.classes, np.int32))
     sources = _sources(earlier)
     sampled = np.array([name in sources for name in context.names])

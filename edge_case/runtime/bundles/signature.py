@@ -19,10 +19,10 @@ ByGraph: TypeAlias = dict[OnErrorOmit[GraphName], T]
 
 OUTPUTS: Mapping[GraphName, tuple[str, ...]] = {
     "context": ("gammas", "photo_means", "updated_class_mean", "embedding"),
-    "inference": ("embedding",),
+    "inference": ("embedding", "maxima"),
     "cells": ("cells",),
 }
-"""The outputs that this release uses. A graph may have more."""
+"""The outputs that this release uses. Only finding needs `maxima`. A graph may have more."""
 
 
 class TensorInfo(Record):
@@ -58,21 +58,30 @@ class Sizes(NamedTuple):
 
 
 class CellSizes(NamedTuple):
-    """The frame's side in pixels, the grid's side in cells, and the length of a cell."""
+    """The sizes that only a bundle that can find has."""
 
     frame: int
+    """Its side in pixels."""
     grid: int
+    """Its side in cells."""
     channels: int
+    """The length of a cell."""
+    maxima: int
+    """The length of the inference graph's second output."""
 
     @classmethod
     def of(cls, graphs: Mapping[GraphName, Signature]) -> Self | None:
-        """As the cells graph has them, or None if there is no such graph with such tensors."""
+        """As the graphs have them, or None if they lack such tensors."""
         if "cells" not in graphs:
             return None
-        tensors = (*graphs["cells"].inputs, *graphs["cells"].outputs)
+        tensors = (*graphs["cells"].inputs, *graphs["cells"].outputs, *graphs["inference"].outputs)
         match {tensor.name: tensor.shape for tensor in tensors}:
-            case {"image": (_, _, _, frame), "cells": (_, channels, _, grid)}:
-                return cls(frame, grid, channels)
+            case {
+                "image": (_, _, _, frame),
+                "cells": (_, channels, _, grid),
+                "maxima": (_, maxima),
+            }:
+                return cls(frame, grid, channels, maxima)
         return None
 
     def signature(self) -> Signature:
@@ -120,8 +129,11 @@ def signatures(
         ),
     )
     inference = Signature(inputs=(image, modulation), outputs=(embedding,))
-    required: dict[GraphName, Signature] = {"context": context, "inference": inference}
-    return required if cells is None else {**required, "cells": cells.signature()}
+    if cells is None:
+        return {"context": context, "inference": inference}
+    maxima = vector("maxima", cells.maxima, "Each channel's strongest response near the middle")
+    inference = inference.changed(outputs=(embedding, maxima))
+    return {"context": context, "inference": inference, "cells": cells.signature()}
 
 
 def are_runnable(graphs: Mapping[GraphName, Signature], size: int) -> bool:
@@ -129,6 +141,9 @@ def are_runnable(graphs: Mapping[GraphName, Signature], size: int) -> bool:
 
     def shapes(tensors: Iterable[TensorInfo]) -> list[tuple[str, tuple[int, ...]]]:
         return sorted((tensor.name, tensor.shape) for tensor in tensors)
+
+    def names(tensors: Iterable[TensorInfo]) -> set[str]:
+        return {tensor.name for tensor in tensors}
 
     if any(name not in graphs for name in REQUIRED) or not all(sizes := Sizes.of(graphs)):
         return False
@@ -138,7 +153,7 @@ def are_runnable(graphs: Mapping[GraphName, Signature], size: int) -> bool:
     expected = signatures(size, sizes.gammas, sizes.statistics, sizes.embedding, cells)
     return expected.keys() == graphs.keys() and all(
         shapes(graphs[name].inputs) == shapes(ours.inputs)
-        and shapes(one for one in graphs[name].outputs if one.name in OUTPUTS[name])
+        and shapes(one for one in graphs[name].outputs if one.name in names(ours.outputs))
         == shapes(ours.outputs)
         for name, ours in expected.items()
     )

@@ -74,7 +74,7 @@ class Graphs:
                 "This bundle cannot find things, as it has no graph for cells. Export the model "
                 "again, without --no-find. A network of your own cannot have that graph."
             )
-        _, grid, channels = self.cell_sizes
+        grid, channels = self.cell_sizes.grid, self.cell_sizes.channels
         planes = self.run("cells", pixels, {})["cells"].reshape(channels, grid, grid)
         return np.ascontiguousarray(planes.transpose(1, 2, 0))
 
@@ -112,6 +112,12 @@ def as_planes(pixels: Pixels) -> Floats:
     return pixels.transpose(2, 0, 1)[None].astype(np.float32, order="C")
 
 
-def relative_error(actual: Floats, expected: Floats) -> float:
-    """The largest error, as a share of the largest expected value."""
-    return float(np.abs(actual - expected).max() / max(np.abs(expected).max(), 1e-12))
+def relative_error(actual: Floats, expected: Floats, output: str = "") -> float:
+    """The largest error, as a share of the largest expected value.
+
+    Each of the `maxima` comes from one place, whose rounding nothing averages out. Finding goes by
+    their direction, so theirs is the error's length, as a share of their own.
+    """
+    order = 2 if output == "maxima" else np.inf
+    error, size = (np.linalg.norm(one.ravel(), order) for one in (actual - expected, expected))
+    return float(error / max(size, 1e-12))

@@ -64,6 +64,13 @@ def best_box(gains: Floats) -> Box:
     return Box(left / side, int(tops[band]) / side, (last + 1) / side, int(bottoms[band]) / side)
 
 
+def off_centre(grid: int) -> Floats:
+    """Each cell's squared distance from the middle, which is 1 at the middle of an edge."""
+    squares = np.square(np.linspace(-1, 1, grid, dtype=np.float32))
+    distances: Floats = (squares[:, None] + squares).ravel()
+    return distances
+
+
 @functools.cache
 def _interpolation(grid: int) -> Floats:
     """The bilinear weights from the cells of a row to its finer steps."""

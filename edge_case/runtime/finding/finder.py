@@ -9,6 +9,7 @@ from PIL import Image
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.finding.cells import Cells, best_box
+from edge_case.runtime.finding.details import details_of
 from edge_case.runtime.finding.knowledge import Knowledge
 from edge_case.runtime.finding.marks import frame_size
 from edge_case.runtime.finding.matcher import Matcher
@@ -60,10 +61,8 @@ class Finder:
         self._size = frame_size(graphs)
         self._labels = labels
         self._knowledge = knowledge
-        self._ignored = (
-            None if ignored is None else Ignored.of(ignored, knowledge.embeddings, classes)
-        )
-        crops = views.merged(knowledge.embeddings, classes, knowledge.views)
+        self._ignored = None if ignored is None else Ignored.of(ignored, knowledge.details, classes)
+        crops = views.merged(knowledge.details, classes, knowledge.views)
         self._matcher = Matcher.fit(crops, knowledge.turned)
         self._first_peaks, self._further_peaks = (
             np.take(peaks, crops.counts - 1, mode="clip")
@@ -87,8 +86,8 @@ class Finder:
 
     def distance(self, frame: Image.Image, label: str, box: Box) -> float:
         """How far what lies in `box` is from the thing called `label`. It takes one forward."""
-        index, embedding = self._labels.index(label), self._embedding(frame, box)
-        return self._distance(embedding, self._matcher.likenesses(embedding), index)
+        index, details = self._labels.index(label), self._details(frame, box)
+        return self._distance(details, self._matcher.likenesses(details), index)
 
     def _looks(self, frame: Image.Image) -> Iterator[Found]:
         pixels = squashed(frame, self._size)
@@ -106,10 +105,10 @@ class Finder:
             fine = cells.finer(heats[hottest] * free)
             box = best_box(fine - _EDGE * fine.max())
             inside = cells.coverage(box) > _COVERED
-            embedding = self._embedding(frame, box)
-            likenesses = self._matcher.likenesses(embedding)
+            details = self._details(frame, box)
+            likenesses = self._matcher.likenesses(details)
             index = int((_peaks(heats * inside) + _LIKENESS_WEIGHT * likenesses).argmax())
-            distance = self._distance(embedding, likenesses, index)
+            distance = self._distance(details, likenesses, index)
             yield Found(self._labels[index], distance, box)
             # A thing that was refused here may yet be elsewhere, beside its look-alike.
             if distance <= 1:
@@ -118,13 +117,13 @@ class Finder:
                 further[hottest] = np.inf
             free, needed = free & ~inside, further
 
-    def _embedding(self, frame: Image.Image, box: Box) -> Floats:
+    def _details(self, frame: Image.Image, box: Box) -> Floats:
         crop = cropped(frame, box, self._graphs.image_size)
-        return self._graphs.inference(crop, self._knowledge.gammas)
+        return details_of(self._graphs, crop, self._knowledge.gammas)
 
-    def _distance(self, embedding: Floats, likenesses: Floats, index: int) -> float:
+    def _distance(self, details: Floats, likenesses: Floats, index: int) -> float:
         """An ignored thing is as far away as can be, so that a tracker lets go of it too."""
-        if self._ignored and self._ignored.refuses(embedding, index):
+        if self._ignored and self._ignored.refuses(details, index):
             likenesses = np.full_like(likenesses, -1)
         return self._matcher.distance(likenesses, index)
 

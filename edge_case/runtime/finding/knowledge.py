@@ -9,6 +9,7 @@ from edge_case.runtime.adaptation.context import Context, Key
 from edge_case.runtime.adaptation.embedded import Embedded
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.finding.details import ONE_VIEW
 from edge_case.runtime.finding.detector import Detector
 from edge_case.runtime.finding.marks import PEERS, Mark, mark
 from edge_case.runtime.heads import views
@@ -19,7 +20,7 @@ from edge_case.runtime.progress import Progress
 
 
 class Knowledge(NamedTuple):
-    """For each of N photos, its mark and the embedding of its box."""
+    """For each of N photos, its mark and the L details of its box."""
 
     boxes: Floats
     """(N, 4)"""
@@ -29,12 +30,12 @@ class Knowledge(NamedTuple):
     """(N, C)"""
     gammas: Floats
     """Adapted on the crops."""
-    embeddings: Floats
-    """(N, D)"""
+    details: Floats
+    """(N, L)"""
     views: Indices
     """(N): which view each crop shows."""
     turned: Floats
-    """(K * TURNS, D): each class's centre at each turn."""
+    """(K * TURNS, L): each class's centre at each turn."""
     detector: Detector
 
     @classmethod
@@ -43,15 +44,15 @@ class Knowledge(NamedTuple):
         boxes, prototypes, surroundings = (
             np.array(column, np.float32) for column in zip(*marks, strict=True)
         )
-        embeddings, classes, _ = crops.examples
-        grouped = views.group(embeddings, classes, crops.blank)
+        details, classes, _ = crops.examples
+        grouped = views.group(details, classes, crops.blank, ONE_VIEW)
         detector = Detector.fit(
             views.merged(prototypes, classes, grouped),
             views.merged(surroundings, classes, grouped).embeddings,
             rooms,
         )
         gammas = crops.gammas
-        return cls(boxes, prototypes, surroundings, gammas, embeddings, grouped, turned, detector)
+        return cls(boxes, prototypes, surroundings, gammas, details, grouped, turned, detector)
 
 
 def mark_all(

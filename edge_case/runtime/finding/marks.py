@@ -12,7 +12,7 @@ import numpy as np
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import EngineUnavailable
-from edge_case.runtime.finding.cells import Cells, best_box
+from edge_case.runtime.finding.cells import Cells, best_box, off_centre
 from edge_case.runtime.heads.vectors import unit
 from edge_case.runtime.photos.blank import is_blank
 from edge_case.runtime.photos.box import Box
@@ -72,7 +72,7 @@ class _Study(NamedTuple):
             prior = _OUTSIDE_A_REGION * (inside / inside.max() - 1)
         else:
             prior = _STRENGTH * np.log(cells.lengths / cells.lengths.mean())
-            prior -= _OFF_CENTRE * _off_centre(cells.grid)
+            prior -= _OFF_CENTRE * off_centre(cells.grid)
             prior -= _LIKE_A_ROOM * (cells.units @ rooms.T).max(1, initial=0)
         return cls(cells, contrasts, prior, given, is_blank(pixels))
 
@@ -124,17 +124,10 @@ def _mark(study: _Study, peers: Sequence[_Study]) -> Mark:
 def _heat(study: _Study, peers: Sequence[_Study]) -> Floats:
     """How well each cell is matched in the peers or, with none, by the photo's own middle."""
     if not peers:
-        middle = np.exp(-_LONE_FALLOFF * _off_centre(study.cells.grid)) @ study.contrasts
+        middle = np.exp(-_LONE_FALLOFF * off_centre(study.cells.grid)) @ study.contrasts
         return study.contrasts @ unit(middle) + np.float32(_LONE_PRIOR) * study.prior
     matches = [
         (study.contrasts @ peer.contrasts.T + _PEERS_PRIOR * peer.prior).max(1) for peer in peers
     ]
     heat: Floats = np.mean(matches, axis=0) + study.prior
     return heat
-
-
-def _off_centre(grid: int) -> Floats:
-    """Each cell's squared distance from the middle, which is 1 at the middle of an edge."""
-    squares = np.square(np.linspace(-1, 1, grid, dtype=np.float32))
-    distances: Floats = (squares[:, None] + squares).ravel()
-    return distances

@@ -7,22 +7,24 @@ from numpy.typing import NDArray
 
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.heads.examples import Examples, members, spaced
-from edge_case.runtime.heads.vectors import group_means, rooted, unit
+from edge_case.runtime.heads.vectors import group_means, unit
 
 _NEAREST_SHARE = 0.5
 """Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre."""
 
-_OF_STEP, _OF_RIVAL = 0.35, 0.45
+_OF_STEP, _OF_RIVAL = 0.44, 0.485
 _STEP_VIEWS = 5
 """Steps are taken among this few views, or a video's would be shorter than those to a new photo."""
+_OWN_STEP = 0.4
+"""A few views give a noisy step, so the rest of it is the mean of all classes that have one."""
 
 # In spans.
-_OFFSET = 0.065
-_LONGEST_STEP = 0.8
-_NEAREST_RIVAL = 0.35
+_LONGEST_STEP = 0.45
+"""A lone view is taken to have this one."""
+_NEAREST_RIVAL = 0.365
 """It keeps two taught twins from hiding each other."""
-_FARTHEST_RIVAL, _FARTHER_A_CLASS = 0.75, 0.025
-"""Up to 1. Among few classes, it proves little that none of the others is near."""
+_FARTHEST_RIVAL, _FARTHER_A_CLASS, _MOST_CLASSES = 0.5, 0.025, 10
+"""Among few classes, it proves little that none of the others is near."""
 _LESS_IF_TURNED = 0.05
 """Each turn is one more chance for a stranger to match."""
 
@@ -30,16 +32,16 @@ _LEAST_SPAN = 1e-6
 
 
 class Matcher(NamedTuple):
-    """The views of the taught crops, class by class."""
+    """The views of the taught crops, class by class, as details of length L."""
 
     units: Floats
-    """(V, D), rooted."""
+    """(V, L)"""
     starts: NDArray[np.intp]
     """(K): each class's first view."""
     directions: Floats
-    """(K, D): each class's centre at length 1."""
+    """(K, L): each class's centre at length 1."""
     turned: Floats
-    """(K * TURNS, D): the same at each turn."""
+    """(K * TURNS, L): the same at each turn."""
     radii: Floats
     """(K): how far below 1 a likeness may be, before the rival has its say."""
     span: float
@@ -48,24 +50,25 @@ class Matcher(NamedTuple):
     @classmethod
     def fit(cls, views: Examples, turned: Floats) -> Self:
         """An object whose views are close together is held tighter."""
-        units = rooted(views.embeddings[np.argsort(views.classes, kind="stable")])
+        units = unit(views.embeddings[np.argsort(views.classes, kind="stable")])
         classes, counts = np.sort(views.classes), views.counts
         centres = group_means(units, classes)
         steps = np.array(
             [_step(units[spaced(own, _STEP_VIEWS)]) for own in members(classes.tolist())]
         )
+        if (several := counts > 1).any():
+            steps[several] += (1 - _OWN_STEP) * (steps[several].mean() - steps[several])
         span = max(1 - float(np.square(units.sum(1)).mean()) / units.shape[1], _LEAST_SPAN)
-        radii = _OFFSET * span + _OF_STEP * np.minimum(steps, _LONGEST_STEP * span)
+        radii = _OF_STEP * np.minimum(steps, _LONGEST_STEP * span)
         starts = counts.cumsum() - counts
         return cls(units, starts, unit(centres), turned, radii.astype(np.float32), span)
 
-    def likenesses(self, embedding: Floats) -> Floats:
+    def likenesses(self, details: Floats) -> Floats:
         """(K): at most 1."""
-        query = rooted(embedding)
-        nearest = np.maximum.reduceat(self.units @ query, self.starts)
-        central = self.directions @ query
+        nearest = np.maximum.reduceat(self.units @ details, self.starts)
+        central = self.directions @ details
         upright = central + _NEAREST_SHARE * (nearest - central)
-        turned = (self.turned @ query).reshape(len(upright), -1).max(1)
+        turned = (self.turned @ details).reshape(len(upright), -1).max(1)
         best: Floats = np.maximum(upright, turned - _LESS_IF_TURNED * self.span)
         return best
 
@@ -77,7 +80,7 @@ class Matcher(NamedTuple):
         others = likenesses.tolist()
         own: float = others.pop(index)
         rival = max((1 - max(others, default=-1)) / self.span, _NEAREST_RIVAL)
-        farthest = min(_FARTHEST_RIVAL + _FARTHER_A_CLASS * len(likenesses), 1)
+        farthest = _FARTHEST_RIVAL + _FARTHER_A_CLASS * min(len(likenesses), _MOST_CLASSES)
         slack = _OF_RIVAL * self.span * min(rival, farthest)
         return max(0.0, (1 - own) / (float(self.radii[index]) + slack))
 

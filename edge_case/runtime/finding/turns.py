@@ -10,7 +10,8 @@ from edge_case.runtime.adaptation.embedded import Embedded
 from edge_case.runtime.adaptation.update import Earlier
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
-from edge_case.runtime.heads.vectors import rooted, unit
+from edge_case.runtime.finding.details import details_of
+from edge_case.runtime.heads.vectors import unit
 from edge_case.runtime.heads.views import shown_photos
 from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.progress import Progress
@@ -28,16 +29,16 @@ def turn_all(
     progress: Progress,
     kept: Mapping[int, Floats],
 ) -> Floats:
-    """(K * TURNS, D): each class's centre at each turn. Those in `kept` are not made again."""
+    """(K * TURNS, L): each class's centre at each turn. Those in `kept` are not made again."""
     centres, chosen = dict(kept), _chosen(crops, embedded.blank)
     for index, places in enumerate(chosen):
         if index not in kept:
             squares = [load_pixels(crops.photos[at][1], graphs.image_size) for at in places]
             rows = [
-                [graphs.inference(np.rot90(square, turn), embedded.gammas) for square in squares]
+                [details_of(graphs, np.rot90(square, turn), embedded.gammas) for square in squares]
                 for turn in range(1, TURNS + 1)
             ]
-            centres[index] = unit(rooted(np.array(rows)).mean(1))
+            centres[index] = unit(np.mean(rows, axis=1))
             progress("Turning", len(centres) - len(kept), len(chosen) - len(kept))
     return np.concatenate([centres[index] for index in range(len(chosen))])
 

@@ -16,15 +16,6 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
-def rooted(vectors: Floats) -> Floats:
-    """The square roots of the positive values, at length 1.
-
-    An embedding's few strongest channels say what kind of thing it shows. Its many faint ones tell
-    two of a kind apart, and this gives them their say.
-    """
-    return unit(np.sqrt(np.maximum(vectors, 0)))
-
-
 def group_means(vectors: Floats, groups: NDArray[np.int32]) -> Floats:
     """The mean of the vectors in each of the groups from 0 up, none of which is empty."""
     counts, order = np.bincount(groups), np.argsort(groups, kind="stable")

@@ -23,17 +23,19 @@ _RECENT = 64
 """A photo is compared with only this many of its class's latest views, to bound the cost."""
 
 
-def group(embeddings: Floats, classes: Indices, blank: NDArray[np.bool_]) -> Indices:
+def group(
+    embeddings: Floats, classes: Indices, blank: NDArray[np.bool_], farthest: float = _FARTHEST
+) -> Indices:
     """(N): each photo's view. Views are numbered class by class.
 
     A blank photo has `NO_VIEW`, unless its class has no other kind.
     """
     units = unit(embeddings)
     shown = shown_photos(classes.tolist(), blank)
-    reach = _FARTHEST
+    reach = farthest
     if len(shown) > 1:
         centres = np.array([units[photos].mean(0) for photos in shown], np.float64)
-        reach = reach_at(float(gaps(centres).mean()))
+        reach = reach_at(float(gaps(centres).mean()), farthest)
     views, count = np.full(len(classes), NO_VIEW, np.int32), 0
     for photos in shown:
         own = _group_class(units[photos], reach)
@@ -47,9 +49,9 @@ def shown_photos(classes: Sequence[int], blank: NDArray[np.bool_]) -> list[list[
     return [[at for at in photos if not blank[at]] or photos for photos in members(classes)]
 
 
-def reach_at(mean_gap: float) -> float:
+def reach_at(mean_gap: float, farthest: float = _FARTHEST) -> float:
     """The cosine distance within which photos are one view."""
-    return min(_FARTHEST, _SHARE_OF_GAP * mean_gap)
+    return min(farthest, _SHARE_OF_GAP * mean_gap)
 
 
 def merged(embeddings: Floats, classes: Indices, views: Indices) -> Examples:

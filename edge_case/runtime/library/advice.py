@@ -3,6 +3,7 @@
 The constants were chosen on the validation splits.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from typing import NamedTuple, TypeAlias
@@ -33,23 +34,28 @@ _MERGES = 0.65
 _FILLS = 0.5
 """A box with more of its frame than this has too few surroundings to tell."""
 
-# For a photo's cosine to the nearest other view of its object. *Usual* is their median.
-_IN_COMMON = 0.29
-_UNLIKE, _UNLIKE_OF_USUAL = 0.13, 0.3
-_MOST_OF_USUAL = 0.7
-"""Where no two photos are alike, none is the odd one."""
-_OF_MERGING = 0.75
-"""Where the boxes are much like their surroundings, the photos may share only a table."""
-_USUAL_VIEWS = 20
-_WHOLE_SHARE = 1 / 3
-"""Of that cosine, the share that is between the whole photos, since a learned box may be wrong."""
+_WHOLE_SHARE = 0.3
+"""Two photos' *likeness* is a cosine. This share is the whole photos', as a box may be wrong."""
 
-# For the mean cosine between two objects' photos, against that among each one's own.
-_CONFUSABLE, _OF_USUAL = 0.55, 0.5
-"""The least share is the first, plus the second times the median share of the other objects."""
-_USUAL_SHARE = 0.3
-"""It counts as that of one more object, as there may be no others."""
-_SAME_OBJECT, _SAME_WHOLE_PHOTO = 0.08, 0.04
+# A photo's *chance* is its mean likeness to other objects' photos.
+_CHANCE, _CHANCE_PHOTOS = 0.5, 2
+"""So many more photos are taken to have this likeness, as there may be no other objects."""
+_MOST_CHANCE = 0.58
+"""More would mean that the other objects are look-alikes, and no measure of a stranger."""
+
+# For the likeness to the object's nearest other views. *Usual* is the median over its views.
+_USUAL_VIEWS, _NEAREST = 20, 3
+_IN_COMMON, _OF_MERGING = 0.025, 0.15
+"""The usual nearest must be this far above chance, and more where the photos may share a table."""
+_UNLIKE, _UNLIKE_OF_USUAL = 0.02, 0.35
+"""A photo must be this far above chance, and this share of the way to the usual."""
+_LEAST_BELOW = 0.002
+"""Where no two photos are alike, none is the odd one."""
+
+# For the mean likeness between two objects' photos. Their *agreement* is that among their own.
+_CONFUSABLE, _OF_AGREEMENT = 0.425, 0.3
+_ABOVE_CHANCE = 0.12
+_SAME_OBJECT = 0.04
 """The largest shortfall. It estimates half the squared distance between the true centres."""
 _LEAST_AGREEMENT, _MOST_AGREEMENT = 0.25, 0.85
 
@@ -105,16 +111,21 @@ class _Evidence:
 
     def __init__(self, data: ProfileData) -> None:
         self._labels, self._views = data.classifier.labels, data.classifier.views
-        self._wholes, self._classes, _ = data.classifier.examples
-        self._crops = data.knowledge
-        self._units = unit(self._wholes if self._crops is None else self._crops.embeddings)
+        wholes, self._classes, _ = data.classifier.examples
+        self._crops, self._counts = data.knowledge, data.classifier.examples.counts
+        self._units = unit(wholes)
+        """The product of two is their likeness."""
+        if self._crops is not None:
+            shares = math.sqrt(_WHOLE_SHARE), math.sqrt(1 - _WHOLE_SHARE)
+            self._units = np.hstack([shares[0] * self._units, shares[1] * self._crops.details])
         self._centres = group_means(self._units, self._classes)
-        self._agreements = _agreement(self._centres, data.classifier.examples.counts)
+        self._agreements = _agreement(self._centres, self._counts)
 
     def advice(self, rows: Mapping[int, int], faults: Faults, seen: int) -> list[Advice]:
         """All advice. `rows` has the row of each photo of the lesson that is not dark."""
         new = list(rows.values())
-        own = np.flatnonzero((self._classes == self._classes[new[0]]) & (self._views != NO_VIEW))
+        index = self._classes[new[0]]
+        own = np.flatnonzero((self._classes == index) & (self._views != NO_VIEW))
         # The first photo of each of the object's views.
         own = own[np.unique(self._views[own], return_index=True)[1]]
         general = [Advice(AdviceCode.SAME_VIEW)] if len(own) == 1 and seen > 1 else []
@@ -124,45 +135,54 @@ class _Evidence:
             areas = np.array([Box(*box).area for box in crops.boxes[new]])
             merging = (unit(crops.prototypes[new]) * unit(crops.surroundings[new])).sum(1)
             merging[areas > _FILLS] = 0
-            some = spaced(own.tolist(), _USUAL_VIEWS)
-            usual = float(np.median(self._nearest(some, own))) if len(own) > 1 else 1
-            has_object = usual >= max(_IN_COMMON, _OF_MERGING * merging.mean())
-            least = min(_UNLIKE + _UNLIKE_OF_USUAL * usual, _MOST_OF_USUAL * usual)
-            is_unlike = (self._nearest(new, own) < least) & (len(own) > 2)
+            if len(own) > 1:
+                chances = self._chances(self._units[new], [index])
+                usual = self._nearest(spaced(own.tolist(), _USUAL_VIEWS), own)
+                margin = _IN_COMMON + _OF_MERGING * merging.mean()
+                has_object = bool(np.median(usual[:, -1]) >= chances.mean() + margin)
+                typical = np.median(usual.mean(1))
+                least = chances + _UNLIKE + _UNLIKE_OF_USUAL * (typical - chances)
+                is_unlike = self._nearest(new, own).mean(1) < least.clip(max=typical - _LEAST_BELOW)
+                if len(own) > 2:
+                    found = dict.fromkeys(compress(rows, is_unlike), AdviceCode.UNLIKE_OTHERS)
             is_small = ((areas < _LEAST_AREA) | (merging > _MERGES)) & has_object
-            found |= dict.fromkeys(compress(rows, is_small), AdviceCode.TOO_SMALL)
-            found |= dict.fromkeys(compress(rows, is_unlike), AdviceCode.UNLIKE_OTHERS)
+            found = dict.fromkeys(compress(rows, is_small), AdviceCode.TOO_SMALL) | found
         general += self._of_neighbour(new) if has_object else [Advice(AdviceCode.NO_COMMON_OBJECT)]
         each = of_faults([fault or found.get(photo) for photo, fault in enumerate(faults)])
         return sorted(each + general, key=lambda advice: list(AdviceCode).index(advice.code))
 
     def _nearest(self, rows: Sequence[int], own: NDArray[np.intp]) -> Reals:
-        """Each row's cosine to the nearest of `own` that shows another view."""
-        cosines = (1 - _WHOLE_SHARE) * self._units[rows] @ self._units[own].T
-        cosines += _WHOLE_SHARE * unit(self._wholes[rows]) @ unit(self._wholes[own]).T
-        nearest: Reals = np.where(self._views[rows][:, None] == self._views[own], -1, cosines).max(
-            1
-        )
-        return nearest
+        """Each row's likenesses to the nearest of `own` that show other views, in rising order."""
+        likenesses = self._units[rows] @ self._units[own].T
+        likenesses[self._views[rows][:, None] == self._views[own]] = -1
+        return np.sort(likenesses)[:, -min(_NEAREST, len(own) - 1) :]
+
+    def _chances(self, units: Floats, left_out: Sequence[int]) -> Reals:
+        """The mean likeness to the photos of all objects but those `left_out`."""
+        counts = self._counts.astype(np.float32)
+        counts[list(left_out)] = 0
+        total = units @ (counts @ self._centres) + _CHANCE * _CHANCE_PHOTOS
+        chances: Reals = np.minimum(total / (counts.sum() + _CHANCE_PHOTOS), _MOST_CHANCE)
+        return chances
 
     def _of_neighbour(self, new: Sequence[int]) -> Iterator[Advice]:
         """Whole photos share their rooms, so without crops only a very close object is named."""
-        centre = self._units[new].mean(0)
+        if len(self._labels) == 1:
+            return
+        index, centre = self._classes[new[0]], self._units[new].mean(0)
         between = self._centres @ centre
         within = np.sqrt(self._agreements * _agreement(centre, np.array(len(new))))
-        shares = dict(enumerate((between / within).tolist()))
-        del shares[self._classes[new[0]]]
-        if not shares:
-            return
-        best, has_crops = max(shares, key=shares.__getitem__), self._crops is not None
-        share, usual = shares.pop(best), np.median([*shares.values(), _USUAL_SHARE])
-        if within[best] - between[best] <= (_SAME_OBJECT if has_crops else _SAME_WHOLE_PHOTO):
+        closeness = between - _OF_AGREEMENT * within
+        closeness[index] = -np.inf
+        best = int(closeness.argmax())
+        stands_out = between[best] >= self._chances(centre, [index, best]) + _ABOVE_CHANCE
+        if within[best] - between[best] <= _SAME_OBJECT:
             yield Advice(AdviceCode.ALREADY_TAUGHT, label=self._labels[best])
-        elif has_crops and share >= _CONFUSABLE + _OF_USUAL * usual:
+        elif self._crops is not None and closeness[best] >= _CONFUSABLE and stands_out:
             yield Advice(AdviceCode.CONFUSABLE, label=self._labels[best])
 
 
 def _agreement(centres: Floats, counts: NDArray[np.intp]) -> Reals:
-    """The mean cosine between two of the photos that each centre is the mean of."""
+    """The mean likeness between two of the photos that each centre is the mean of."""
     pairs = (counts * np.square(centres).sum(-1) - 1) / np.maximum(counts - 1, 1)
     return np.where(counts > 1, pairs, 1).clip(_LEAST_AGREEMENT, _MOST_AGREEMENT)

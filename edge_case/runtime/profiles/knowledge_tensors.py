@@ -28,7 +28,7 @@ def decode(tensors: Mapping[str, NDArray[Any]]) -> Knowledge | None:
 
 
 def shapes(
-    *, photos: int, classes: int, gammas: int, embedding: int, channels: int
+    *, photos: int, classes: int, gammas: int, details: int, channels: int
 ) -> dict[str, tuple[int, ...]]:
     """What each tensor's shape must be."""
     return {
@@ -36,9 +36,9 @@ def shapes(
         "find.prototypes": (photos, channels),
         "find.surroundings": (photos, channels),
         "find.gammas": (gammas,),
-        "find.embeddings": (photos, embedding),
+        "find.details": (photos, details),
         VIEWS: (photos,),
-        "find.turned": (classes * TURNS, embedding),
+        "find.turned": (classes * TURNS, details),
         "find.weight": (classes, channels),
         "find.bias": (classes,),
     }

@@ -13,6 +13,7 @@ from edge_case.runtime.bundles.background import Background
 from edge_case.runtime.bundles.manifest import Manifest
 from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.engines.graphs import Graphs
+from edge_case.runtime.finding.details import details_of
 from edge_case.runtime.finding.knowledge import Knowledge, crops_of, kept_marks, mark_all, marks_of
 from edge_case.runtime.finding.marks import PEERS, Mark
 from edge_case.runtime.finding.turns import kept_turns, turn_all
@@ -53,7 +54,7 @@ class Learner(NamedTuple):
         if before and (old := before.data).notes and old.strength == self.strength:
             embeddings = old.classifier.examples.embeddings
             earlier = Earlier(before.context, old.gammas, embeddings, old.notes)
-        (gammas, examples, blank), notes = self._adapt(context, earlier, progress, first=first)
+        (gammas, examples, blank), notes = self._adapt(context, earlier, progress, first)
         classifier = Classifier.fit(
             context.labels, examples, blank, self.head, self.manifest.defaults, self.background
         )
@@ -67,7 +68,7 @@ class Learner(NamedTuple):
 
     def _learn_to_find(
         self, context: Context, before: Learned | None, progress: Progress
-    ) -> tuple[Knowledge, Notes | None]:
+    ) -> tuple[Knowledge, Notes]:
         kept: dict[int, Mark] = {}
         earlier, old_turned = None, np.empty(0, np.float32)
         if before and (old := before.data).knowledge:
@@ -76,31 +77,28 @@ class Learner(NamedTuple):
             if old.crop_notes and old.strength == self.strength:
                 old_crops = crops_of(before.context, old_marks)
                 earlier = Earlier(
-                    old_crops, old.knowledge.gammas, old.knowledge.embeddings, old.crop_notes
+                    old_crops, old.knowledge.gammas, old.knowledge.details, old.crop_notes
                 )
         marks = mark_all(self.graphs, context, self.background.cells, progress, kept)
         crops = crops_of(context, marks)
-        embedded, notes = self._adapt(
+        embedded, notes = update(
+            self.graphs,
             crops,
             earlier,
+            self.strength,
             lambda _, done, total: progress("Looking closer", done, total),
             peers=PEERS,
+            embed=details_of,
         )
         unchanged = kept_turns(crops, embedded, earlier, old_turned)
         turned = turn_all(self.graphs, crops, embedded, progress, unchanged)
         return Knowledge.fit(marks, embedded, turned, self.background.cells), notes
 
     def _adapt(
-        self,
-        context: Context,
-        earlier: Earlier | None,
-        progress: Progress,
-        *,
-        first: Pass | None = None,
-        peers: int = 0,
+        self, context: Context, earlier: Earlier | None, progress: Progress, first: Pass | None
     ) -> tuple[Embedded, Notes | None]:
         if self.passes is None:
-            return update(self.graphs, context, earlier, self.strength, progress, peers)
+            return update(self.graphs, context, earlier, self.strength, progress)
         embedded = adapt_in_passes(
             self.graphs,
             context,

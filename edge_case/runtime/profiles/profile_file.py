@@ -14,6 +14,7 @@ from edge_case.runtime.bundles.settings import HeadName
 from edge_case.runtime.bundles.signature import CellSizes, Sizes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.errors import DamagedFile, InvalidInput, ModelMismatch
+from edge_case.runtime.finding.details import details_size
 from edge_case.runtime.finding.knowledge import Knowledge
 from edge_case.runtime.heads import views
 from edge_case.runtime.heads.unknown import Boundary
@@ -55,9 +56,9 @@ class ProfileData(NamedTuple):
     crop_notes: Notes | None = None
     """The same of the crops in `knowledge`."""
     ignored: Floats | None = None
-    """(M, D): the embeddings of the photos that a library was told to ignore, if any."""
+    """The embeddings of the photos that a library was told to ignore, if any."""
     ignored_crops: Floats | None = None
-    """(M, D): the same of their crops, under the gammas of `knowledge`."""
+    """The details of their crops, under the gammas of `knowledge`."""
 
 
 class _Header(Extensible):
@@ -172,12 +173,14 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
         shapes |= {"views": (photos,), "directions": (count, size)}
     if header.head in heads.AFFINE:
         shapes |= {"head_weight": (count, size), "head_bias": (count,)}
+    if cells := CellSizes.of(manifest.graphs):
+        channels, details = cells.channels, details_size(size, cells)
+    else:  # The bundle cannot say how wide these are, and still predicts with the profile.
+        channels = np.size(tensors.get("find.weight", ())) // count
+        details = np.size(tensors.get("find.details", ())) // max(photos, 1)
     if tensors.keys() & knowledge_tensors.NAMES:
-        # A bundle without cells cannot say how wide they are, and still predicts with the profile.
-        cells = CellSizes.of(manifest.graphs)
-        channels = cells.channels if cells else np.size(tensors.get("find.weight", ())) // count
         shapes |= knowledge_tensors.shapes(
-            photos=photos, classes=count, gammas=gammas, embedding=size, channels=channels
+            photos=photos, classes=count, gammas=gammas, details=details, channels=channels
         )
     for group in notes_tensors.GROUPS:
         if tensors.keys() & (noted := notes_tensors.shapes(group, photos)).keys():
@@ -185,7 +188,7 @@ def _check(header: _Header, tensors: dict[str, NDArray[Any]], manifest: Manifest
     if tensors.keys() & {"ignored", "ignored_crops"}:
         shapes["ignored"] = (max(1, np.size(tensors.get("ignored", ())) // size), size)
         if knowledge_tensors.VIEWS in tensors or "ignored_crops" in tensors:
-            shapes["ignored_crops"] = shapes["ignored"]
+            shapes["ignored_crops"] = (shapes["ignored"][0], details)
     if missing := shapes.keys() - tensors.keys():
         raise InvalidInput(f"It lacks the tensors {sorted(missing)}.")
     for name, shape in shapes.items():

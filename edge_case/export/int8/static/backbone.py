@@ -31,8 +31,8 @@ class Int8Backbone(MapBackbone):
             last = made.output
         self.blocks = nn.ModuleList(blocks)
         self.map_depth, self.map_channels = backbone.map_depth, backbone.map_channels
-        mapped = blocks[self.map_depth - 1].output
-        self.map_grid, self.map_units = mapped.grid, nn.Buffer(mapped.units.view(1, -1, 1, 1))
+        self.map_units = nn.Buffer(blocks[self.map_depth - 1].output.units.view(1, -1, 1, 1))
+        self.last_units = nn.Buffer(last.units.view(1, -1, 1, 1))
         conv, activation = backbone.head
         assert isinstance(conv, nn.Conv2d)
         self.pools_before_head = backbone.pools_before_head
@@ -41,27 +41,23 @@ class Int8Backbone(MapBackbone):
         self.head = Int8Conv(conv, source, target, seen.moments[conv], levels)
 
     def maps(self, images: Tensor, modulation: Modulation) -> Tensor:
-        return self._map_codes(images, modulation).decode() * self.map_units
+        return self._codes(images, modulation, self.map_depth).decode() * self.map_units
 
-    def pool(self, maps: Tensor, modulation: Modulation) -> Tensor:
-        return self._pool_codes(self.map_grid.encode(maps / self.map_units), modulation)
+    def last_maps(self, images: Tensor, modulation: Modulation) -> Tensor:
+        x = self._codes(images, modulation, len(self.blocks))
+        return x.decode() * self.last_units if self.pools_before_head else self.head(x).decode()
 
-    def pooled(self, images: Tensor, modulation: Modulation) -> Tensor:
-        """The same as `pool` of `maps`, without leaving int8 between them."""
-        return self._pool_codes(self._map_codes(images, modulation), modulation)
+    def pool(self, last_maps: Tensor, modulation: Modulation) -> Tensor:
+        x = spatial_mean(last_maps)
+        if self.pools_before_head:
+            x = self.head(self.head.source.grid.encode(x / self.last_units)).decode()
+        return modulation.gate("head", x)
 
-    def _map_codes(self, images: Tensor, modulation: Modulation) -> Codes:
+    def _codes(self, images: Tensor, modulation: Modulation, depth: int) -> Codes:
         x = self.image.grid.encode(images)
-        for block in islice(self.blocks, self.map_depth):
+        for block in islice(self.blocks, depth):
             x = block(x, modulation)
         return x
-
-    def _pool_codes(self, x: Codes, modulation: Modulation) -> Tensor:
-        for block in islice(self.blocks, self.map_depth, None):
-            x = block(x, modulation)
-        if self.pools_before_head:
-            x = self.head.source.grid.encode(spatial_mean(x.decode()))
-        return modulation.gate("head", spatial_mean(self.head(x).decode()))
 
 
 class _Int8Block(nn.Module):

@@ -75,7 +75,9 @@ final class BenchmarkTests: XCTestCase {
       let engine = ShimEngine { if $0 == graph { $1[output] = $1[output].map { $0 * factor } } }
       return try await reference.check(Fixtures.bundle(engine: engine))
     }
-    for (graph, output) in (0..<4).map({ (Graph.context, $0) }) + [(.inference, 0), (.cells, 0)] {
+    for (graph, output) in (0..<4).map({ (Graph.context, $0) }) + [
+      (.inference, 0), (.inference, 1), (.cells, 0),
+    ] {
       let off = try await check(graph, output, times: 1.01)
       assertClose([off.error ?? .nan], [0.01], within: 1e-3)
       XCTAssertFalse(off.passed)

@@ -48,7 +48,7 @@ struct FindingFixtures: Decodable {
   }
 
   struct Match: Decodable {
-    let embedding: [Float]
+    let details: [Double]
     let distances: [Double]
   }
 

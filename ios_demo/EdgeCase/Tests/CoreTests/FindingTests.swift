@@ -41,7 +41,7 @@ final class FindingTests: XCTestCase {
       }
       let matcher = Matcher(views: views, turned: turned)
       for crop in one.crops {
-        let likenesses = matcher.likenesses(crop.embedding)
+        let likenesses = matcher.likenesses(crop.details)
         let distances = likenesses.indices.map { matcher.distance(likenesses, to: $0) }
         assertClose(distances, crop.distances, within: 1e-4)
       }

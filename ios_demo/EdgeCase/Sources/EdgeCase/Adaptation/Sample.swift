@@ -8,7 +8,8 @@ struct Sample {
   let bundle: ModelBundle
   let strength: Double
   /// In a context of crops, this many of a class's first photos had a say in all of its boxes.
-  let peers: Int
+  var peers = 0
+  var embed = Graphs.embedding
 
   /// The positions of the sample, given each photo's class: round-robin over the classes.
   static func choose(_ classes: [Int]) -> [Int] {
@@ -32,12 +33,12 @@ struct Sample {
     for (position, entry) in context.enumerated() {
       let square =
         try positions.firstIndex(of: position).map { held[$0] } ?? entry.photo.square(side: side)
-      embeddings += try await bundle.graphs.inference(image: square.planes, gammas: gammas)
+      embeddings += try await embed(bundle.graphs, square, gammas)
       blank.append(square.isBlank)
       progress(held.count + position + 1)
     }
     let examples = Examples(
-      embeddings: embeddings, classes: classes, length: bundle.manifest.lengths.embedding)
+      embeddings: embeddings, classes: classes, length: embeddings.count / context.count)
     let places = classes.members
     let sources = Set(positions + positions.flatMap { places[classes[$0]].prefix(peers) })
     let notes = Notes(blank: blank, sampled: context.indices.map(sources.contains), drift: 0)

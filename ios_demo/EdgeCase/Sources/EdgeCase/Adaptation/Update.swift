@@ -37,7 +37,7 @@ struct Earlier {
       guard try await stillFit(new, sample: sample) else { return nil }
       drift = 0
     }
-    return try await extended(to: new, drift: drift, bundle: sample.bundle, progress: progress)
+    return try await extended(to: new, drift: drift, sample: sample, progress: progress)
   }
 
   /// It grows with the share of the classes that a sample leaves out.
@@ -76,7 +76,7 @@ struct Earlier {
 
   /// Embeds only the photos that are new, or have a new box.
   private func extended(
-    to new: [LabelledPhoto], drift: Double, bundle: ModelBundle,
+    to new: [LabelledPhoto], drift: Double, sample: Sample,
     progress: (_ done: Int, _ total: Int) -> Void
   ) async throws -> Adaptation {
     let known = Dictionary(zip(context.map(\.key), 0...)) { $1 }
@@ -88,8 +88,8 @@ struct Earlier {
         embeddings += examples.embeddings[row * length..<(row + 1) * length]
         blank.append(notes.blank[row])
       } else {
-        let square = try entry.photo.square(side: bundle.manifest.imageSize)
-        embeddings += try await bundle.graphs.inference(image: square.planes, gammas: gammas)
+        let square = try entry.photo.square(side: sample.bundle.manifest.imageSize)
+        embeddings += try await sample.embed(sample.bundle.graphs, square, gammas)
         blank.append(square.isBlank)
         done += 1
         progress(done, total)

@@ -29,7 +29,7 @@ struct Reference {
   private struct Call {
     let graph: Graph
     let inputs: [[Float]]
-    let outputs: [[Float]]
+    let outputs: [(name: String, values: [Float])]
   }
 
   private let calls: [Call]
@@ -50,7 +50,9 @@ struct Reference {
         let vectors = try graph.inputNames.dropFirst().map {
           try vector($0, among: signature.inputs)
         }
-        let outputs = try graph.outputNames.map { try vector($0, among: signature.outputs) }
+        let outputs = try manifest.graphs.outputNames(of: graph).map {
+          (name: $0, values: try vector($0, among: signature.outputs))
+        }
         return Call(graph: graph, inputs: [image] + vectors, outputs: outputs)
       }
     }
@@ -65,16 +67,20 @@ struct Reference {
     var errors: [Double] = []
     for call in calls {
       let outputs = try await graphs.run(call.graph, inputs: call.inputs)
-      errors += zip(outputs, call.outputs).map(Self.relativeError)
+      errors += zip(outputs, call.outputs).map { Self.relativeError($0, $1.values, name: $1.name) }
     }
     return ReferenceCheck(
       error: errors.allSatisfy(\.isFinite) ? errors.max() : nil, tolerance: tolerance)
   }
 
-  private static func relativeError(_ output: [Float], _ reference: [Float]) -> Double {
-    func largest(_ vector: Vector) -> Double { vector.map(abs).reduce(0, max) }
+  /// By the largest value or, as nothing averages out the rounding of the maxima, by length.
+  private static func relativeError(_ output: [Float], _ reference: [Float], name: String) -> Double
+  {
+    func norm(_ vector: Vector) -> Double {
+      name == "maxima" ? vector.length : vector.map(abs).reduce(0, max)
+    }
     guard output.allSatisfy(\.isFinite) else { return .infinity }
     let reference = Vector(widening: reference)
-    return largest(Vector(widening: output).minus(reference)) / max(largest(reference), 1e-12)
+    return norm(Vector(widening: output).minus(reference)) / max(norm(reference), 1e-12)
   }
 }

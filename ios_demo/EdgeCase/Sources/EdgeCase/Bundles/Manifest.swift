@@ -25,7 +25,7 @@ public struct Manifest: Sendable {
   public var canFind: Bool { graphs.cells != nil }
 
   var lengths: VectorLengths { VectorLengths(graphs.context) }
-  var cellSizes: CellSizes? { graphs.cells.map(CellSizes.init) }
+  var cellSizes: CellSizes? { CellSizes(graphs) }
 
   private let contents: Contents
 

@@ -5,20 +5,12 @@ public enum Graph: String, CaseIterable, Sendable {
   /// The graphs that every bundle has. Only finding needs `cells`.
   public static let required = [context, inference]
 
-  /// Its tensors, in the order that this package handles them. A ``Signature`` has the engine's.
+  /// Its inputs, in the order that this package handles them. A ``Signature`` has the engine's.
   var inputNames: [String] {
     switch self {
     case .context: ["image", "site_means", "class_mean", "site_weight", "class_weight", "strength"]
     case .inference: ["image", "gammas"]
     case .cells: ["image"]
-    }
-  }
-
-  var outputNames: [String] {
-    switch self {
-    case .context: ["gammas", "photo_means", "updated_class_mean", "embedding"]
-    case .inference: ["embedding"]
-    case .cells: ["cells"]
     }
   }
 }
@@ -96,13 +88,16 @@ struct VectorLengths {
   }
 }
 
-/// The frame's side in pixels, the grid's side in cells, and the length of a cell.
+/// The frame's side in pixels, the grid's side in cells, and the lengths of a cell and the maxima.
 struct CellSizes {
   let frame: Int
   let grid: Int
   let channels: Int
+  let maxima: Int
 
-  init(_ cells: Signature) {
+  init?(_ graphs: PerGraph<Signature>) {
+    guard let cells = graphs.cells else { return nil }
+    maxima = graphs.inference.outputs["maxima"]?.shape.last ?? 0
     let shape = cells.outputs["cells"]?.shape ?? []
     frame = cells.inputs["image"]?.shape.last ?? 0
     (grid, channels) = (shape.last ?? 0, shape.dropFirst().first ?? 0)
@@ -111,17 +106,27 @@ struct CellSizes {
   /// Checks the sizes, and gives the shapes of the graph's tensors.
   fileprivate func shapes(_ misfit: String) throws -> [String: [Int]] {
     let isPlausible = 0 < grid && grid <= frame && frame <= 2 * Limits.imageSizes.upperBound
-    try Flaw.unless(isPlausible && channels > 0 && channels <= Int32.max, misfit)
+    try Flaw.unless(
+      isPlausible && [channels, maxima].allSatisfy { $0 > 0 && $0 <= Int32.max }, misfit)
     return ["image": [1, 3, frame, frame], "cells": [1, channels, grid, grid]]
   }
 }
 
 extension PerGraph<Signature> {
+  /// Those that this package reads, in its own order. Only finding needs `maxima`.
+  func outputNames(of graph: Graph) -> [String] {
+    switch graph {
+    case .context: ["gammas", "photo_means", "updated_class_mean", "embedding"]
+    case .inference: cells == nil ? ["embedding"] : ["embedding", "maxima"]
+    case .cells: ["cells"]
+    }
+  }
+
   /// Requires the tensors that adaptation relies on, and no input that it could not supply.
   func validate(imageSize: Int) throws {
     let lengths = VectorLengths(context)
     let (g, s, d) = (lengths.gammas, lengths.siteMeans, lengths.embedding)
-    let vectors = [
+    var vectors = [
       "image": [1, 3, imageSize, imageSize], "gammas": [1, g],
       "site_means": [1, s], "photo_means": [1, s],
       "class_mean": [1, d], "updated_class_mean": [1, d], "embedding": [1, d],
@@ -130,14 +135,17 @@ extension PerGraph<Signature> {
     let misfit = "Its graphs' tensors do not fit each other or the image size."
     // The upper bound keeps every product of a length and a count within an Int.
     try Flaw.unless([g, s, d].allSatisfy { $0 > 0 && $0 <= Int32.max }, misfit)
+    let sizes = CellSizes(self)
+    vectors["maxima"] = sizes.map { [1, $0.maxima] }
     for graph in held {
-      let shapes = graph == .cells ? try CellSizes(self[graph]).shapes(misfit) : vectors
+      let shapes = try graph == .cells ? sizes?.shapes(misfit) ?? [:] : vectors
       let (inputs, outputs) = (self[graph].inputs, self[graph].outputs)
       if let unknown = inputs.first(where: { !graph.inputNames.contains($0.name) }) {
         throw Flaw("Its \(graph) graph has the unknown input '\(unknown.name)'.")
       }
       try Flaw.unless(graph.inputNames.allSatisfy { inputs[$0]?.shape == shapes[$0] }, misfit)
-      try Flaw.unless(graph.outputNames.allSatisfy { outputs[$0]?.shape == shapes[$0] }, misfit)
+      let read = outputNames(of: graph)
+      try Flaw.unless(read.allSatisfy { outputs[$0]?.shape == shapes[$0] }, misfit)
     }
   }
 }

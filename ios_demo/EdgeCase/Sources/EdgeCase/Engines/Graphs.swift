@@ -1,3 +1,6 @@
+/// From a photo and gammas to its embedding or, for a crop, its ``Details``.
+typealias Embed = @Sendable (Graphs, Square, [Float]) async throws -> [Float]
+
 /// The graphs as typed calls on flat vectors, whatever the engine.
 ///
 /// Being an actor, it makes one call at a time and cannot be closed during one.
@@ -51,6 +54,8 @@ actor Graphs {
   func inference(image: [Float], gammas: [Float]) async throws -> [Float] {
     try await runFinite(.inference, inputs: [image, gammas])[0]
   }
+
+  static let embedding: Embed = { try await $0.inference(image: $1.planes, gammas: $2) }
 
   /// A plane for each channel, from a squashed frame.
   func cells(image: [Float]) async throws -> [Float] {
@@ -107,7 +112,7 @@ actor Graphs {
       throw EdgeCaseError.wrapping(
         error, as: EdgeCaseError.engineFailure, "The \(graph) graph failed")
     }
-    return try graph.outputNames.map { name in
+    return try signatures.outputNames(of: graph).map { name in
       let found = zip(signature.outputs, outputs).first { $0.0.name == name }
       guard let (tensor, values) = found, values.count == tensor.count else {
         throw EdgeCaseError.engineFailure(
@@ -117,9 +122,10 @@ actor Graphs {
     }
   }
 
-  private func runFinite(_ graph: Graph, inputs: [[Float]]) async throws -> [[Float]] {
+  func runFinite(_ graph: Graph, inputs: [[Float]]) async throws -> [[Float]] {
     let outputs = try await run(graph, inputs: inputs)
-    for (name, output) in zip(graph.outputNames, outputs) where !output.allSatisfy(\.isFinite) {
+    let names = signatures.outputNames(of: graph)
+    for (name, output) in zip(names, outputs) where !output.allSatisfy(\.isFinite) {
       throw EdgeCaseError.engineFailure(
         "The \(graph) graph's '\(name)' is not finite. "
           + "If the bundle is fp16, the model overflows: export it at fp32.")

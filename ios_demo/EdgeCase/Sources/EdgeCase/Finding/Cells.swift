@@ -47,6 +47,13 @@ struct Cells {
     return Self.bestBox(fine.map { $0.map { $0 - level } })
   }
 
+  /// Each cell's squared distance from the middle, which is 1 at the middle of an edge.
+  static func offCentre(grid: Int) -> Vector {
+    let places: Vector = (0..<grid).map { 2 * Double($0) / Double(max(grid - 1, 1)) - 1 }
+    let squares: Vector = places.map { $0 * $0 }
+    return squares.flatMap { row in squares.map { row + $0 } }
+  }
+
   /// The box in a square of gains and losses that has the largest sum.
   static func bestBox(_ gains: [Vector]) -> Box {
     let side = gains.count

@@ -64,8 +64,8 @@ actor Finder {
   /// How far what now lies in a thing's box is from that thing. It takes one forward.
   nonisolated func distance(of found: Found, in frame: Frame) async throws -> Double {
     guard let index = labels.firstIndex(of: found.label) else { return .infinity }
-    let (matcher, embedding) = (await matcher(), try await embed(found.box, in: frame))
-    return distance(embedding, matcher.likenesses(embedding), to: index, by: matcher)
+    let (matcher, details) = (await matcher(), try await self.details(of: found.box, in: frame))
+    return distance(details, matcher.likenesses(details), to: index, by: matcher)
   }
 
   private nonisolated func looks(at frame: Frame) async throws -> [Found] {
@@ -87,12 +87,12 @@ actor Finder {
       guard peaks[hottest].isFinite else { break }
       let box = cells.box(around: heats[hottest].times(free), edge: Self.edge)
       let inside: Vector = cells.coverage(box).map { $0 > Self.covered ? 1 : 0 }
-      let embedding = try await embed(box, in: frame)
-      let likenesses = matcher.likenesses(embedding)
+      let details = try await self.details(of: box, in: frame)
+      let likenesses = matcher.likenesses(details)
       var claims = Self.peaks(heats, within: inside)
       claims.add(likenesses, times: Self.likenessWeight)
       let index = claims.argmax
-      let distance = self.distance(embedding, likenesses, to: index, by: matcher)
+      let distance = self.distance(details, likenesses, to: index, by: matcher)
       looks.append(Found(label: labels[index], distance: distance, box: box))
       // A thing that was refused here may yet be elsewhere, beside its look-alike.
       if distance <= 1 { further[index] = .infinity }
@@ -102,16 +102,16 @@ actor Finder {
     return looks
   }
 
-  private nonisolated func embed(_ box: Box, in frame: Frame) async throws -> [Float] {
+  private nonisolated func details(of box: Box, in frame: Frame) async throws -> Vector {
     let crop = frame.cropped(box, side: bundle.manifest.imageSize)
-    return try await bundle.graphs.inference(image: crop.planes, gammas: knowledge.gammas)
+    return Vector(widening: try await Details.of(bundle.graphs, crop, knowledge.gammas))
   }
 
   /// An ignored thing is as far away as can be, so that a tracker lets go of it too.
   private nonisolated func distance(
-    _ embedding: [Float], _ likenesses: Vector, to index: Int, by matcher: Matcher
+    _ details: Vector, _ likenesses: Vector, to index: Int, by matcher: Matcher
   ) -> Double {
-    let isIgnored = knowledge.crops.refuse(Vector(widening: embedding), as: index, ignored: ignored)
+    let isIgnored = knowledge.crops.refuse(details, as: index, ignored: ignored)
     return matcher.distance(isIgnored ? likenesses.map { _ in -1 } : likenesses, to: index)
   }
 

@@ -1,4 +1,4 @@
-/// What a profile holds in order to find: for each photo, its mark and the embedding of its box.
+/// What a profile holds in order to find: for each photo, its mark and the details of its box.
 struct Knowledge {
   let marks: [Mark]
   /// Adapted on the crops.
@@ -14,7 +14,7 @@ struct Knowledge {
 extension Knowledge {
   /// - Parameter rooms: The background's cells.
   init(marks: [Mark], crops: Adaptation, turned: [Turns.Centres], rooms: [Vector]) throws {
-    let views = try Views.group(crops.examples, blank: crops.blank)
+    let views = try Views.group(crops.examples, blank: crops.blank, farthest: Details.oneView)
     func merged(_ cell: (Mark) -> [Float]) -> Examples {
       let photos = Examples(
         embeddings: marks.flatMap(cell), classes: crops.examples.classes,

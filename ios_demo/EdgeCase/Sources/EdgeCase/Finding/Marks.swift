@@ -116,7 +116,7 @@ private struct Study {
 
   /// How well each cell is matched by the photo's own middle.
   private func loneHeat() -> Vector {
-    let weights = Self.offCentre(grid: cells.grid).map { exp(-Rule.loneFalloff * $0) }
+    let weights = Cells.offCentre(grid: cells.grid).map { exp(-Rule.loneFalloff * $0) }
     var heat = contrasts.map(Vector(sumOf: contrasts, weights: weights).unit.dot)
     heat.add(prior, times: Rule.lonePrior)
     return heat
@@ -130,15 +130,8 @@ private struct Study {
     }
     let usual = cells.lengths.mean
     var prior: Vector = cells.lengths.map { Rule.strength * log($0 / usual) }
-    prior.add(offCentre(grid: cells.grid), times: -Rule.offCentre)
+    prior.add(Cells.offCentre(grid: cells.grid), times: -Rule.offCentre)
     prior.add(cells.units.map { max(0, rooms.map($0.dot).highest) }, times: -Rule.likeARoom)
     return prior
-  }
-
-  /// Each cell's squared distance from the middle, which is 1 at the middle of an edge.
-  private static func offCentre(grid: Int) -> Vector {
-    let places: Vector = (0..<grid).map { 2 * Double($0) / Double(max(grid - 1, 1)) - 1 }
-    let squares: Vector = places.map { $0 * $0 }
-    return squares.flatMap { row in squares.map { row + $0 } }
   }
 }

@@ -3,24 +3,27 @@ struct Matcher {
   /// Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre.
   private static let nearestShare = 0.5
 
-  private static let ofStep = 0.35
-  private static let ofRival = 0.45
+  private static let ofStep = 0.44
+  private static let ofRival = 0.485
   /// Steps are taken among this few views, or a video's would be shorter than those to a new photo.
   private static let stepViews = 5
+  /// A few views give a noisy step, so the rest of it is the mean of all classes that have one.
+  private static let ownStep = 0.4
 
-  // In spans. The nearest rival keeps two taught twins from hiding each other.
-  private static let offset = 0.065
-  private static let longestStep = 0.8
-  private static let nearestRival = 0.35
-  // Up to 1. Among few classes, it proves little that none of the others is near.
-  private static let farthestRival = 0.75
+  // In spans. A lone view is taken to have the longest step.
+  private static let longestStep = 0.45
+  /// It keeps two taught twins from hiding each other.
+  private static let nearestRival = 0.365
+  // Among few classes, it proves little that none of the others is near.
+  private static let farthestRival = 0.5
   private static let fartherAClass = 0.025
+  private static let mostClasses = 10
   /// Each turn is one more chance for a stranger to match.
   private static let lessIfTurned = 0.05
 
   private static let leastSpan = 1e-6
 
-  /// Each class's views, rooted.
+  /// Each class's views, at length 1.
   let units: [[Vector]]
   /// Each class's centre, at length 1.
   private let directions: [Vector]
@@ -34,24 +37,20 @@ struct Matcher {
   /// An object whose views are close together is held tighter.
   init(views: Examples, turned: [Turns.Centres]) {
     self.turned = turned.map { $0.map { Vector(widening: $0) } }
-    units = views.classes.members.map { $0.map { views.embedding(at: $0).rooted } }
+    units = views.classes.members.map { $0.map { views.embedding(at: $0).unit } }
     directions = units.map { Vector(meanOf: $0).unit }
     let shuffled: Vector = units.joined().map { $0.mean * $0.mean * Double($0.count) }
     let span = max(1 - shuffled.mean, Self.leastSpan)
     self.span = span
-    radii = units.map { own -> Double in
-      let step = min(Self.step(own.spaced(Self.stepViews)), Self.longestStep * span)
-      return Self.offset * span + Self.ofStep * step
-    }
+    radii = Self.pooledSteps(units).map { Self.ofStep * min($0, Self.longestStep * span) }
   }
 
   /// For each class, at most 1.
-  func likenesses(_ embedding: [Float]) -> Vector {
-    let query = Vector(widening: embedding).rooted
-    return units.indices.map { index -> Double in
-      let central = directions[index].dot(query)
-      let upright = central + Self.nearestShare * (units[index].map(query.dot).highest - central)
-      return max(upright, turned[index].map(query.dot).highest - Self.lessIfTurned * span)
+  func likenesses(_ details: Vector) -> Vector {
+    units.indices.map { index -> Double in
+      let central = directions[index].dot(details)
+      let upright = central + Self.nearestShare * (units[index].map(details.dot).highest - central)
+      return max(upright, turned[index].map(details.dot).highest - Self.lessIfTurned * span)
     }
   }
 
@@ -61,14 +60,20 @@ struct Matcher {
   func distance(_ likenesses: Vector, to index: Int) -> Double {
     let others: Vector = likenesses.indices.filter { $0 != index }.map { likenesses[$0] }
     let rival: Double = max((1 - others.highest) / span, Self.nearestRival)
-    let farthest: Double = min(Self.farthestRival + Self.fartherAClass * Double(units.count), 1)
+    let classes = Double(min(units.count, Self.mostClasses))
+    let farthest: Double = Self.farthestRival + Self.fartherAClass * classes
     let slack: Double = Self.ofRival * span * min(rival, farthest)
     return max(0, (1 - likenesses[index]) / (radii[index] + slack))
   }
 
-  /// The mean cosine distance from a view to the nearest other. A lone view's is 1.
+  private static func pooledSteps(_ classes: [[Vector]]) -> Vector {
+    let steps: [Double?] = classes.map { $0.count > 1 ? step($0.spaced(stepViews)) : nil }
+    let usual: Double = steps.compactMap { $0 }.mean
+    return steps.map { own -> Double in own.map { usual + ownStep * ($0 - usual) } ?? 1 }
+  }
+
+  /// The mean cosine distance from a view to the nearest other.
   private static func step(_ units: [Vector]) -> Double {
-    guard units.count > 1 else { return 1 }
     let nearest: Vector = units.indices.map { own in
       units.indices.filter { $0 != own }.map { units[own].dot(units[$0]) }.highest
     }

@@ -47,8 +47,7 @@ enum Turns {
       squares = squares.map(\.turned)
       var rows: [Vector] = []
       for square in squares {
-        let embedding = try await bundle.graphs.inference(image: square.planes, gammas: gammas)
-        rows.append(Vector(widening: embedding).rooted)
+        rows.append(Vector(widening: try await Details.of(bundle.graphs, square, gammas)))
       }
       centres.append(Vector(meanOf: rows).unit.map(Float.init))
     }

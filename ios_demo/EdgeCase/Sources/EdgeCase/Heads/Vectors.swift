@@ -41,12 +41,6 @@ extension Vector {
   /// At length 1. Zero stays zero.
   var unit: Vector { scaled(by: 1 / Swift.max(length, 1e-12)) }
 
-  /// The square roots of the positive values, at length 1.
-  ///
-  /// An embedding's few strongest channels say what kind of thing it shows. Its many faint ones
-  /// tell two of a kind apart, and this gives them their say.
-  var rooted: Vector { map { Swift.max($0, 0).squareRoot() }.unit }
-
   var softmax: Vector {
     let largest = self.max() ?? 0
     // Testing for equality keeps an infinite logit from becoming NaN.

@@ -13,18 +13,21 @@ enum Views {
   private static let recent = 64
 
   /// The cosine distance within which photos are one view.
-  static func reach(at meanGap: Double) -> Double { min(farthest, shareOfGap * meanGap) }
+  static func reach(at meanGap: Double, farthest: Double = farthest) -> Double {
+    min(farthest, shareOfGap * meanGap)
+  }
 
   /// Each photo's view. Views are numbered class by class.
   ///
   /// A blank photo has `noView`, unless its class has no other kind.
-  static func group(_ photos: Examples, blank: [Bool]) throws -> [Int] {
+  static func group(_ photos: Examples, blank: [Bool], farthest: Double = farthest) throws -> [Int]
+  {
     let shown = photos.classes.members.map { $0.preferring { !blank[$0] } }
     func units(_ positions: [Int]) -> [Vector] { positions.map { photos.embedding(at: $0).unit } }
     var reach = farthest
     if shown.count > 1 {
       let between = try gaps(shown.map { Vector(meanOf: units($0)) })
-      reach = Self.reach(at: between.map(\.mean).mean)
+      reach = Self.reach(at: between.map(\.mean).mean, farthest: farthest)
     }
     var views = Array(repeating: noView, count: photos.classes.count)
     var count = 0

@@ -6,10 +6,9 @@ extension Learned {
   func ignoring(
     _ photos: [LabelledPhoto], before: Learned?, bundle: ModelBundle, progress: (Int) -> Void
   ) async throws -> Learned {
-    func embed(_ photo: Photo, gammas: [Float]) async throws -> Vector {
+    func row(_ photo: Photo, gammas: [Float], _ embed: Embed) async throws -> Vector {
       let square = try photo.square(side: bundle.manifest.imageSize)
-      return Vector(
-        widening: try await bundle.graphs.inference(image: square.planes, gammas: gammas))
+      return Vector(widening: try await embed(bundle.graphs, square, gammas))
     }
     func kept(_ rows: [Vector]?, if isSame: Bool) -> [LabelledPhoto.Key: Vector] {
       isSame ? Dictionary(zip(before?.ignored ?? [], rows ?? [])) { $1 } : [:]
@@ -20,12 +19,12 @@ extension Learned {
     var crops = kept(old?.ignoredCrops, if: old?.knowledge?.gammas == new.knowledge?.gammas)
     for (done, entry) in zip(1..., photos) {
       if wholes[entry.key] == nil {
-        wholes[entry.key] = try await embed(entry.photo, gammas: new.gammas)
+        wholes[entry.key] = try await row(entry.photo, gammas: new.gammas, Graphs.embedding)
       }
       if let gammas = new.knowledge?.gammas, crops[entry.key] == nil {
         // Each is marked alone, since the ignored photos show many things.
         let box = try await Marks.of([entry.photo], wanted: [0], bundle: bundle, didMark: {})[0].box
-        crops[entry.key] = try await embed(entry.photo.with(region: box), gammas: gammas)
+        crops[entry.key] = try await row(entry.photo.with(region: box), gammas: gammas, Details.of)
       }
       progress(done)
     }

@@ -44,9 +44,9 @@ struct Evidence {
   let rows: [[String]: Int]
 
   private let labels: [String]
-  private let wholes: Examples
-  /// Of the crops if the profile can find, and otherwise of the whole photos.
-  private let examples: Examples
+  private let classes: [Int]
+  /// The product of two is their likeness.
+  private let units: [Vector]
   private let views: [Int]
   private let marks: [Mark]?
   private let objects: [Centre]
@@ -55,73 +55,86 @@ struct Evidence {
     labels: [String], rows: [[String]: Int], wholes: Examples, crops: Examples?, views: [Int],
     marks: [Mark]?
   ) {
-    (self.labels, self.rows, self.wholes) = (labels, rows, wholes)
-    (examples, self.views, self.marks) = (crops ?? wholes, views, marks)
-    objects = wholes.classes.members.map { Centre(of: $0, in: crops ?? wholes) }
+    (self.labels, self.rows, self.views, self.marks) = (labels, rows, views, marks)
+    let units = wholes.classes.indices.map { row -> Vector in
+      let whole = wholes.embedding(at: row).unit
+      guard let crop = crops?.embedding(at: row) else { return whole }
+      return whole.scaled(by: Rule.wholeShare.squareRoot())
+        + crop.scaled(by: (1 - Rule.wholeShare).squareRoot())
+    }
+    (classes, self.units) = (wholes.classes, units)
+    objects = classes.members.map { Centre(of: $0.map { units[$0] }) }
   }
 
   /// The advice on a lesson as a set, and what is wrong with each of its rows.
   fileprivate func judge(_ new: [Int], seen: Int) -> (general: [Advice], each: [AdviceCode?]) {
     // The first photo of each of the object's views.
     var seenViews: Set = [Views.noView]
-    let own = views.indices.filter {
-      examples.classes[$0] == examples.classes[new[0]] && seenViews.insert(views[$0]).inserted
-    }
+    let index = classes[new[0]]
+    let own = views.indices.filter { classes[$0] == index && seenViews.insert(views[$0]).inserted }
     let general = own.count == 1 && seen > 1 ? [Advice(.sameView)] : []
     guard let marks else { return (general + neighbour(of: new), []) }
 
-    let ownUnits = own.map(mixed)
-    func nearest(_ row: Int) -> Double {
-      let photo = mixed(row)
-      return zip(own, ownUnits).map { views[$0] == views[row] ? -1 : photo.dot($1) }.highest
-    }
     let merging: Vector = new.map { marks[$0] }.map { mark in
       let (object, rest) = (Vector(widening: mark.prototype), Vector(widening: mark.surroundings))
       return mark.box.area > Rule.fills ? 0 : object.unit.dot(rest.unit)
     }
-    let usual = own.count > 1 ? own.spaced(Rule.usualViews).map(nearest).median : 1
-    let hasObject = usual >= max(Rule.inCommon, Rule.ofMerging * merging.mean)
-    let least = min(Rule.unlike + Rule.unlikeOfUsual * usual, Rule.mostOfUsual * usual)
-    let each = zip(new, merging).map { row, merges -> AdviceCode? in
-      if own.count > 2, nearest(row) < least { return .unlikeOthers }
-      let isSmall = marks[row].box.area < Rule.leastArea || merges > Rule.merges
+    let chances: Vector = new.map { chance(of: units[$0], without: [index]) }
+    let usual = own.spaced(Rule.usualViews).map { nearest(to: $0, among: own) }
+    let margin: Double = Rule.inCommon + Rule.ofMerging * merging.mean
+    let hasObject = own.count == 1 || usual.map(\.highest).median >= chances.mean + margin
+    let typical: Double = usual.map(\.mean).median
+    let each = new.indices.map { at -> AdviceCode? in
+      let least: Double = chances[at] + Rule.unlike + Rule.unlikeOfUsual * (typical - chances[at])
+      let likeness: Double = nearest(to: new[at], among: own).mean
+      if own.count > 2, likeness < min(least, typical - Rule.leastBelow) { return .unlikeOthers }
+      let isSmall = marks[new[at]].box.area < Rule.leastArea || merging[at] > Rule.merges
       return hasObject && isSmall ? .tooSmall : nil
     }
     return (general + (hasObject ? neighbour(of: new) : [Advice(.noCommonObject)]), each)
   }
 
-  /// The product of two of these is a mix of the crops' cosine and the whole photos'.
-  private func mixed(_ row: Int) -> Vector {
-    examples.embedding(at: row).unit.scaled(by: (1 - Rule.wholeShare).squareRoot())
-      + wholes.embedding(at: row).unit.scaled(by: Rule.wholeShare.squareRoot())
+  /// The likenesses to the nearest of `own` that show other views.
+  private func nearest(to row: Int, among own: [Int]) -> Vector {
+    let likenesses: Vector = own.map { views[$0] == views[row] ? -1 : units[$0].dot(units[row]) }
+    return likenesses.sorted().suffix(min(Rule.nearest, own.count - 1))
+  }
+
+  /// The mean likeness to the photos of all objects but some.
+  private func chance(of unit: Vector, without leftOut: [Int]) -> Double {
+    var (total, count) = (Rule.chance * Rule.chancePhotos, Rule.chancePhotos)
+    for (index, object) in objects.enumerated() where !leftOut.contains(index) {
+      total += object.count * object.mean.dot(unit)
+      count += object.count
+    }
+    return min(total / count, Rule.mostChance)
   }
 
   /// Whole photos share their rooms, so without crops only a very close object is named.
   private func neighbour(of new: [Int]) -> [Advice] {
-    let lesson = Centre(of: new, in: examples)
+    let (index, lesson) = (classes[new[0]], Centre(of: new.map { units[$0] }))
     let between: Vector = objects.map { $0.mean.dot(lesson.mean) }
     let within: Vector = objects.map { ($0.agreement * lesson.agreement).squareRoot() }
-    let shares: Vector = zip(between, within).map(/)
-    let others = labels.indices.filter { $0 != examples.classes[new[0]] }
-    guard let best = others.max(by: { shares[$0] < shares[$1] }) else { return [] }
-    let hasCrops = marks != nil
-    if within[best] - between[best] <= (hasCrops ? Rule.sameObject : Rule.sameWholePhoto) {
+    let closeness = between.minus(within.scaled(by: Rule.ofAgreement))
+    let others = labels.indices.filter { $0 != index }
+    guard let best = others.max(by: { closeness[$0] < closeness[$1] }) else { return [] }
+    if within[best] - between[best] <= Rule.sameObject {
       return [Advice(.alreadyTaught, label: labels[best])]
     }
-    let rest: Vector = others.filter { $0 != best }.map { shares[$0] } + [Rule.usualShare]
-    let isConfusable = hasCrops && shares[best] >= Rule.confusable + Rule.ofUsual * rest.median
+    let least: Double = chance(of: lesson.mean, without: [index, best]) + Rule.aboveChance
+    let isConfusable = marks != nil && closeness[best] >= Rule.confusable && between[best] >= least
     return isConfusable ? [Advice(.confusable, label: labels[best])] : []
   }
 }
 
-/// The mean of some photos at length 1, and the mean cosine between two of them.
+/// The mean of some photos at length 1, and the mean likeness between two of them.
 private struct Centre {
   let mean: Vector
+  let count: Double
   let agreement: Double
 
-  init(of rows: [Int], in examples: Examples) {
-    mean = Vector(meanOf: rows.map { examples.embedding(at: $0).unit })
-    let count = Double(rows.count)
+  init(of units: [Vector]) {
+    (mean, count) = (Vector(meanOf: units), Double(units.count))
     let pairs: Double = count > 1 ? (count * mean.dot(mean) - 1) / (count - 1) : 1
     agreement = min(max(pairs, Rule.leastAgreement), Rule.mostAgreement)
   }
@@ -151,26 +164,33 @@ private enum Rule {
   /// A box with more of its frame than this has too few surroundings to tell.
   static let fills = 0.5
 
-  // For a photo's cosine to the nearest other view of its object. *Usual* is their median.
-  static let inCommon = 0.29
-  static let unlike = 0.13
-  static let unlikeOfUsual = 0.3
-  /// Where no two photos are alike, none is the odd one.
-  static let mostOfUsual = 0.7
-  static let usualViews = 20
-  /// Where the boxes are much like their surroundings, the photos may share only a table.
-  static let ofMerging = 0.75
-  /// Of that cosine, the share that is between the whole photos, since a learned box may be wrong.
-  static let wholeShare = 1.0 / 3
+  /// Two photos' *likeness* is a cosine. This share is the whole photos', as a box may be wrong.
+  static let wholeShare = 0.3
 
-  // For the mean cosine between two objects' photos, against that among each one's own. The least
-  // share is the first, plus the second times the median share of the other objects and the third.
-  static let confusable = 0.55
-  static let ofUsual = 0.5
-  static let usualShare = 0.3
-  // The largest shortfalls.
-  static let sameObject = 0.08
-  static let sameWholePhoto = 0.04
+  // A photo's *chance* is its mean likeness to other objects' photos. There may be none, so a few
+  // more are taken to have the first value. More than the most would mean that they are look-alikes.
+  static let chance = 0.5
+  static let chancePhotos = 2.0
+  static let mostChance = 0.58
+
+  // For the likeness to the object's nearest other views. *Usual* is the median over its views.
+  static let usualViews = 20
+  static let nearest = 3
+  // The usual nearest must be this far above chance, and more where the photos may share a table.
+  static let inCommon = 0.025
+  static let ofMerging = 0.15
+  // A photo must be this far above chance, and this share of the way to the usual.
+  static let unlike = 0.02
+  static let unlikeOfUsual = 0.35
+  /// Where no two photos are alike, none is the odd one.
+  static let leastBelow = 0.002
+
+  // For the mean likeness between two objects' photos. Their *agreement* is that among their own.
+  static let confusable = 0.425
+  static let ofAgreement = 0.3
+  static let aboveChance = 0.12
+  /// The largest shortfall.
+  static let sameObject = 0.04
   static let leastAgreement = 0.25
   static let mostAgreement = 0.85
 }

@@ -1,7 +1,7 @@
 /// The tensors of a profile that can find. `docs/formats.md` describes them.
 extension TensorFile {
   private static let findingNames = [
-    "boxes", "prototypes", "surroundings", "gammas", "embeddings", "views", "turned", "weight",
+    "boxes", "prototypes", "surroundings", "gammas", "details", "views", "turned", "weight",
     "bias",
   ]
 
@@ -13,7 +13,7 @@ extension TensorFile {
     set("find.prototypes", marks.flatMap(\.prototype), shape: [photos, channels])
     set("find.surroundings", marks.flatMap(\.surroundings), shape: [photos, channels])
     set("find.gammas", knowledge.gammas, shape: [knowledge.gammas.count])
-    set("find.embeddings", knowledge.crops.embeddings, shape: [photos, knowledge.crops.length])
+    set("find.details", knowledge.crops.embeddings, shape: [photos, knowledge.crops.length])
     set("find.views", knowledge.views.map { Int32($0) }, shape: [photos])
     set(
       "find.turned", Array(knowledge.turned.joined().joined()),
@@ -29,6 +29,7 @@ extension TensorFile {
     let (classes, photos, count) = (examples.classes, examples.classes.count, examples.classCount)
     // A bundle without cells cannot say how wide they are, and still predicts with the profile.
     let channels = manifest.cellSizes?.channels ?? max(1, floatCount("find.weight") / count)
+    let length = Details.length(in: manifest) ?? max(1, floatCount("find.details") / photos)
     func rows(_ name: String, _ count: Int, _ length: Int) throws -> [[Float]] {
       let flat = try finite(name, shape: [count, length])
       return (0..<count).map { Array(flat[$0 * length..<($0 + 1) * length]) }
@@ -43,13 +44,13 @@ extension TensorFile {
     let discriminants = AffineHead(
       weights: try rows("find.weight", count, channels).map { Vector(widening: $0) },
       biases: Vector(widening: try finite("find.bias", shape: [count])))
-    let turned = try rows("find.turned", count * Turns.count, examples.length)
+    let turned = try rows("find.turned", count * Turns.count, length)
     return Knowledge(
       marks: zip(boxes, cells).map { Mark(box: $0, prototype: $1.0, surroundings: $1.1) },
       gammas: try finite("find.gammas", shape: [manifest.lengths.gammas]),
       crops: Examples(
-        embeddings: try finite("find.embeddings", shape: [photos, examples.length]),
-        classes: classes, length: examples.length),
+        embeddings: try finite("find.details", shape: [photos, length]),
+        classes: classes, length: length),
       views: views,
       turned: (0..<count).map { Array(turned.dropFirst($0 * Turns.count).prefix(Turns.count)) },
       detector: Detector(discriminants: discriminants))

@@ -51,7 +51,9 @@ struct Learner {
         report(adapted + $0 * context.count / $1)
       }
       let (crops, earlier) = (Self.crops(of: context, marks), earlierCrops(before))
-      let embedded = try await adapt(crops, earlier: earlier, peers: Marks.peers) {
+      let closer = Sample(
+        bundle: bundle, strength: settings.strength, peers: Marks.peers, embed: Details.of)
+      let embedded = try await update(crops, earlier: earlier, sample: closer) {
         report(adapted + context.count + $0)
       }
       let turned = try await Turns.all(
@@ -70,17 +72,21 @@ struct Learner {
   /// The total that `learn` reports, with no first pass.
   func totalSteps(for context: [LabelledPhoto]) throws -> Int {
     let steps = try steps(for: context)
-    return settings.find ? 2 * steps + context.count + Set(context.map(\.label)).count : steps
+    guard settings.find else { return steps }
+    return try steps + context.count + sampleSteps(for: context) + Set(context.map(\.label)).count
   }
 
   /// The runs of a graph in one adaptation from scratch.
   private func steps(for context: [LabelledPhoto]) throws -> Int {
-    if let passes = settings.passes { return passes * context.count }
-    return Sample.choose(try Context.indexed(context.map(\.label)).classes).count + context.count
+    try settings.passes.map { $0 * context.count } ?? sampleSteps(for: context)
+  }
+
+  private func sampleSteps(for context: [LabelledPhoto]) throws -> Int {
+    Sample.choose(try Context.indexed(context.map(\.label)).classes).count + context.count
   }
 
   private func adapt(
-    _ context: [LabelledPhoto], earlier: Earlier?, first: Pass? = nil, peers: Int = 0,
+    _ context: [LabelledPhoto], earlier: Earlier?, first: Pass?,
     progress: (_ done: Int) -> Void
   ) async throws -> Adaptation {
     if let passes = settings.passes {
@@ -88,8 +94,14 @@ struct Learner {
         context, passes: passes, first: first, bundle: bundle, strength: settings.strength,
         progress: progress)
     }
-    let sample = Sample(bundle: bundle, strength: settings.strength, peers: peers)
-    let steps = try steps(for: context)
+    let sample = Sample(bundle: bundle, strength: settings.strength)
+    return try await update(context, earlier: earlier, sample: sample, progress: progress)
+  }
+
+  private func update(
+    _ context: [LabelledPhoto], earlier: Earlier?, sample: Sample, progress: (_ done: Int) -> Void
+  ) async throws -> Adaptation {
+    let steps = try sampleSteps(for: context)
     let updated = try await earlier?.updated(to: context, sample: sample) {
       progress($0 * steps / $1)
     }

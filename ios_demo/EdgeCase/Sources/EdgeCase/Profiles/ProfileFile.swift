@@ -16,7 +16,7 @@ struct ProfileData {
   var cropNotes: Notes?
   /// The embeddings of the photos that a library was told to ignore.
   var ignored: [Vector] = []
-  /// The same of their crops, under the gammas of `knowledge`.
+  /// The details of their crops, under the gammas of `knowledge`.
   var ignoredCrops: [Vector] = []
 }
 
@@ -46,7 +46,7 @@ enum ProfileFile {
     file.set(profile.cropNotes, group: "crop_notes")
     for (name, rows) in [("ignored", profile.ignored), ("ignored_crops", profile.ignoredCrops)]
     where !rows.isEmpty {
-      file.set(name, rows.joined().map { Float($0) }, shape: [rows.count, length])
+      file.set(name, rows.joined().map { Float($0) }, shape: [rows.count, rows[0].count])
     }
     let data = try file.encoded(record: schema.encode(Header(of: profile)))
     return Schema.seal(data, covering: data)
@@ -97,8 +97,9 @@ enum ProfileFile {
       classes: classes,
       means: try file.finite("class_means", shape: [count, length]),
       length: length)
-    func rows(_ name: String, count: Int) throws -> [Vector] {
-      Examples.rows(of: try file.finite(name, shape: [count, length]), length: length)
+    func rows(_ name: String, count: Int, width: Int? = nil) throws -> [Vector] {
+      let length = width ?? length
+      return Examples.rows(of: try file.finite(name, shape: [count, length]), length: length)
     }
     // In version 1 each photo is a view, and a class's direction is that of its mean.
     var (views, directions) = (Array(0..<photos), examples.meanRows().map(\.unit))
@@ -131,7 +132,8 @@ enum ProfileFile {
       let ignored = max(1, file.floatCount("ignored") / length)
       profile.ignored = try rows("ignored", count: ignored)
       if profile.knowledge != nil || hasIgnoredCrops {
-        profile.ignoredCrops = try rows("ignored_crops", count: ignored)
+        profile.ignoredCrops = try rows(
+          "ignored_crops", count: ignored, width: profile.knowledge?.crops.length)
       }
     }
     return profile

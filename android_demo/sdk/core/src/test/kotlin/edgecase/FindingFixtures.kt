@@ -43,7 +43,7 @@ internal object FindingFixtures {
     class Gains(val gains: List<List<Double>>, val box: List<Double>)
 
     @Serializable
-    class Match(val embedding: FloatArray, val distances: List<Double>)
+    class Match(val details: FloatArray, val distances: List<Double>)
 
     @Serializable
     class Matches(

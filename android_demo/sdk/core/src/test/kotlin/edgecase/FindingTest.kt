@@ -66,7 +66,7 @@ class FindingTest {
         for (case in expected.matchers) {
             val matcher = Matcher(Examples(case.views, case.classes), case.turned)
             for (crop in case.crops) {
-                val likenesses = matcher.likenesses(crop.embedding)
+                val likenesses = matcher.likenesses(crop.details)
                 for ((k, python) in crop.distances.withIndex()) {
                     assertEquals(python, matcher.distance(likenesses, k), 1e-4)
                 }

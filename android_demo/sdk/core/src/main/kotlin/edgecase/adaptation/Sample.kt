@@ -17,7 +17,8 @@ internal fun adaptOnSample(
     graphs: Graphs,
     context: Context,
     strength: Double,
-    progress: Progress
+    progress: Progress,
+    embed: Embed = graphs::embedding
 ): Embedded {
     val classes = context.classes
     fun read(at: Int) = context.photos[at].second.atSize(graphs.imageSize)
@@ -28,7 +29,8 @@ internal fun adaptOnSample(
         .onEachIndexed { earlier, _ -> progress.report("Adapting", earlier + 1, total) }
         .last()
     val (embeddings, blank) = classes.indices.map { at ->
-        graphs.embed(held[at] ?: read(at), gammas)
+        val square = held[at] ?: read(at)
+        (embed(square, gammas) to square.isBlank())
             .also { progress.report("Adapting", held.size + at + 1, total) }
     }.unzip()
     return Embedded(gammas, Examples(embeddings, classes), blank)

@@ -46,7 +46,8 @@ internal class Update(
     private val context: Context,
     private val strength: Double,
     private val progress: Progress,
-    private val peers: Int
+    private val peers: Int = 0,
+    private val embed: Embed = graphs::embedding
 ) {
     /** Builds on [earlier] if its gammas can stay, and otherwise adapts on a sample. */
     fun from(earlier: Earlier?): Pair<Embedded, Notes> {
@@ -56,7 +57,7 @@ internal class Update(
             if (drift <= CHECK_AFTER) return extended(earlier, drift)
             if (stillFit(earlier.gammas)) return extended(earlier, 0.0)
         }
-        val embedded = adaptOnSample(graphs, context, strength, progress)
+        val embedded = adaptOnSample(graphs, context, strength, progress, embed)
         val places = members(context.classes)
         val sample = chooseSample(context.classes)
             .flatMapTo(HashSet()) { places[context.classes[it]].take(peers) + it }
@@ -86,7 +87,7 @@ internal class Update(
         var done = 0
         val (embeddings, blank) = context.keys.mapIndexed { at, key ->
             known[key]?.let { earlier.embeddings[it] to earlier.notes.blank[it] }
-                ?: graphs.embed(read(at), earlier.gammas)
+                ?: read(at).let { embed(it, earlier.gammas) to it.isBlank() }
                     .also { progress.report("Adapting", ++done, total) }
         }.unzip()
         val notes = Notes(blank, context.names.map { it in earlier.sources }, drift)

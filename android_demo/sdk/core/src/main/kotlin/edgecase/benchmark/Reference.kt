@@ -2,14 +2,19 @@ package edgecase.benchmark
 
 import edgecase.GraphName
 import edgecase.Graphs
+import edgecase.MAXIMA
 import edgecase.Manifest
 import edgecase.Square
 import edgecase.TensorInfo
+import edgecase.heads.dot
+import edgecase.heads.minus
+import edgecase.heads.toDoubles
 import edgecase.storage.Tensor
 import edgecase.storage.TensorFile
 import edgecase.storage.damageErrors
 import java.io.File
 import kotlin.math.abs
+import kotlin.math.sqrt
 
 /** A bundle's reference vectors: inputs, and what the PyTorch model gave for them. */
 internal class Reference(folder: File, manifest: Manifest) {
@@ -27,23 +32,27 @@ internal class Reference(folder: File, manifest: Manifest) {
         Call(
             Square(side, tensor(image, Tensor.Dtype.U8, 3 * side * side, Tensor::bytes)),
             vectors(graph, graph.inputs.drop(1).map(signature::input)),
-            vectors(graph, graph.outputs.map(signature::output))
+            vectors(graph, manifest.outputsOf(graph))
         )
     }
 
     /** Calls each graph once. */
     fun check(graphs: Graphs, tolerance: Double): ReferenceCheck {
         val errors = calls.flatMap { (graph, call) ->
-            graphs.runUnchecked(graph, call.image, call.vectors).zip(call.outputs, ::relativeError)
+            graphs.runUnchecked(graph, call.image, call.vectors).mapIndexed { at, output ->
+                relativeError(output, call.outputs[at], graph.outputs[at])
+            }
         }
         val error = errors.max().takeIf(Double::isFinite)
         return ReferenceCheck(error, tolerance, passed = error != null && error <= tolerance)
     }
 
-    // `maxOf` passes a NaN on.
-    private fun relativeError(actual: FloatArray, expected: FloatArray): Double =
-        actual.indices.maxOf { abs(actual[it].toDouble() - expected[it]) } /
-            maxOf(1e-12, expected.maxOf { abs(it) }.toDouble())
+    /** By the largest value or, as nothing averages out the rounding of [MAXIMA], by length. */
+    private fun relativeError(actual: FloatArray, expected: FloatArray, output: String): Double {
+        // `maxOf` passes a NaN on.
+        fun DoubleArray.norm() = if (output == MAXIMA) sqrt(this dot this) else maxOf { abs(it) }
+        return (actual - expected).norm() / maxOf(1e-12, expected.toDoubles().norm())
+    }
 
     private fun vectors(graph: GraphName, wanted: List<TensorInfo>) =
         wanted.map { tensor("$graph.${it.name}", Tensor.Dtype.F32, it.size, Tensor::floats) }

@@ -31,7 +31,7 @@ public data class Manifest internal constructor(
         for ((graph, signature) in graphs) {
             val unknown = signature.inputs.map { it.name } - graph.inputs.toSet()
             require(unknown.isEmpty()) { "the $graph graph has the unknown inputs $unknown" }
-            val tensors = graph.inputs.map(signature::input) + graph.outputs.map(signature::output)
+            val tensors = graph.inputs.map(signature::input) + outputsOf(graph)
             require(tensors.all { it.size > 0 && it.shape == shapeOf(graph, it.name) }) {
                 "the graphs' tensors do not fit each other or the image size"
             }
@@ -44,7 +44,13 @@ public data class Manifest internal constructor(
     internal val gammaSize: Int get() = contextOutputSize("gammas")
     internal val statisticsSize: Int get() = contextOutputSize("photo_means")
     internal val embeddingSize: Int get() = contextOutputSize("embedding")
-    internal val cellSizes: CellSizes? get() = graphs[GraphName.CELLS]?.let(::CellSizes)
+    internal val cellSizes: CellSizes?
+        get() = graphs[GraphName.CELLS]?.let { CellSizes(it, graphs.getValue(GraphName.INFERENCE)) }
+
+    /** The outputs of [graph] that the SDK reads, in its own order. */
+    internal fun outputsOf(graph: GraphName): List<TensorInfo> =
+        graph.outputs.filter { it != MAXIMA || GraphName.CELLS in graphs }
+            .map(graphs.getValue(graph)::output)
 
     /** The side of the image that [graph] takes. */
     internal fun sideFor(graph: GraphName): Int =
@@ -75,6 +81,7 @@ public data class Manifest internal constructor(
     private fun shapeOf(graph: GraphName, tensor: String): List<Int>? = when (tensor) {
         "image" -> listOf(1, 3, sideFor(graph), sideFor(graph))
         "cells" -> cellSizes?.run { listOf(1, channels, grid, grid) }
+        MAXIMA -> cellSizes?.run { listOf(1, maxima) }
         "gammas" -> listOf(1, gammaSize)
         "site_means", "photo_means" -> listOf(1, statisticsSize)
         "class_mean", "updated_class_mean", "embedding" -> listOf(1, embeddingSize)

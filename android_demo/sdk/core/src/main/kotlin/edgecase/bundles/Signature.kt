@@ -9,10 +9,13 @@ import kotlinx.serialization.json.JsonObject
 import kotlinx.serialization.json.JsonTransformingSerializer
 import kotlinx.serialization.json.jsonObject
 
+/** The output that the inference graph has only if the bundle can find. */
+internal const val MAXIMA = "maxima"
+
 /**
  * The graphs that this release runs, with the names of their tensors in the SDK's own order.
  *
- * @property outputs those that the SDK reads. A later release's graph may have more.
+ * @property outputs those that the SDK reads, if the graph has them. A later release's graph may have more.
  */
 @Serializable
 public enum class GraphName(internal val inputs: List<String>, public val outputs: List<String>) {
@@ -23,7 +26,7 @@ public enum class GraphName(internal val inputs: List<String>, public val output
     ),
 
     @SerialName("inference")
-    INFERENCE(listOf("image", "gammas"), listOf("embedding")),
+    INFERENCE(listOf("image", "gammas"), listOf("embedding", MAXIMA)),
 
     /** Only finding needs it, and a bundle may lack it. */
     @SerialName("cells")
@@ -32,11 +35,12 @@ public enum class GraphName(internal val inputs: List<String>, public val output
     override fun toString(): String = name.lowercase()
 }
 
-/** The frame's side in pixels, the grid's side in cells, and the length of a cell. */
-internal class CellSizes(signature: Signature) {
-    val frame = signature.input("image").shape.lastOrNull() ?: 0
-    val grid = signature.output("cells").shape.lastOrNull() ?: 0
-    val channels = signature.output("cells").shape.getOrNull(1) ?: 0
+/** The frame's side in pixels, the grid's side in cells, and the lengths of a cell and [MAXIMA]. */
+internal class CellSizes(cells: Signature, inference: Signature) {
+    val frame = cells.input("image").shape.lastOrNull() ?: 0
+    val grid = cells.output("cells").shape.lastOrNull() ?: 0
+    val channels = cells.output("cells").shape.getOrNull(1) ?: 0
+    val maxima = inference.output(MAXIMA).shape.lastOrNull() ?: 0
 
     init {
         require(grid <= frame && frame <= 2 * Limits.LARGEST_SIZE) { "its frame is out of range" }

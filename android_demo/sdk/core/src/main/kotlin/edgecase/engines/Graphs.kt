@@ -38,6 +38,9 @@ internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoClo
         return outputs
     }
 
+    fun embedding(photo: Photo, gammas: FloatArray): FloatArray =
+        run(GraphName.INFERENCE, photo, gammas).first()
+
     fun runUnchecked(graph: GraphName, image: Square, vectors: List<FloatArray>): List<FloatArray> {
         val signature = manifest.graphs.getValue(graph)
         val planes = planes.getValue(graph).value
@@ -48,7 +51,7 @@ internal class Graphs(session: Engine.Session, val manifest: Manifest) : AutoClo
             image.writePlanes(planes)
             engineErrors("run the $graph graph") { open.run(graph, inputs) }
         }
-        return graph.outputs.map(signature::output).map { tensor ->
+        return manifest.outputsOf(graph).map { tensor ->
             outputs.getOrNull(signature.outputs.indexOf(tensor))?.takeIf { it.size == tensor.size }
                 ?: throw EngineFailure("The $graph graph's '${tensor.name}' is not the manifest's.")
         }

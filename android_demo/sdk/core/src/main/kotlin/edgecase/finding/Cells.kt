@@ -79,3 +79,7 @@ internal fun bestBox(side: Int, gain: (x: Int, y: Int) -> Double): Box {
     }
     return best.map { it.toDouble() / side }.toBox()
 }
+
+/** A [cell]'s squared distance from the middle, which is 1 at the middle of an edge. */
+internal fun offCentre(grid: Int, cell: Int): Double =
+    listOf(cell / grid, cell % grid).map { 2.0 * it / maxOf(1, grid - 1) - 1 }.sumOf { it * it }

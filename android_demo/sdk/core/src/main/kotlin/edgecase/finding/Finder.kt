@@ -30,7 +30,7 @@ internal class Finder(
     private val ignored: List<FloatArray>
 ) {
     private val size = graphs.cellSizes.frame
-    private val crops = Examples(knowledge.embeddings, classes)
+    private val crops = Examples(knowledge.details, classes)
     private val matcher = Matcher(Views.merged(crops, knowledge.views), knowledge.turned)
 
     /** Every taught thing in view, best first. */
@@ -45,7 +45,7 @@ internal class Finder(
 
     /** How far what lies in [box] is from the thing called [label]. It takes one forward. */
     fun distance(frame: Pixels, label: String, box: Box): Double =
-        embedding(frame, box).let { distance(it, matcher.likenesses(it), labels.indexOf(label)) }
+        details(frame, box).let { distance(it, matcher.likenesses(it), labels.indexOf(label)) }
 
     private fun looks(frame: Pixels): List<Found> {
         val pixels = frame.squashed(size)
@@ -65,12 +65,12 @@ internal class Finder(
                 .maxByOrNull(peaks::get) ?: break
             val box = cells.boxAround(heat(hottest, free), EDGE)
             val inside = cells.coverage(box).run { indices.filter { this[it] > COVERED }.toSet() }
-            val embedding = embedding(frame, box)
-            val likenesses = matcher.likenesses(embedding)
+            val details = details(frame, box)
+            val likenesses = matcher.likenesses(details)
             val k = labels.indices.maxBy {
                 peak(heat(it, inside)) + LIKENESS_WEIGHT * likenesses[it]
             }
-            val distance = distance(embedding, likenesses, k)
+            val distance = distance(details, likenesses, k)
             looks += Found(labels[k], distance, box)
             // A thing that was refused here may yet be elsewhere, beside its look-alike.
             if (distance <= 1) further[k] = Double.POSITIVE_INFINITY
@@ -79,14 +79,12 @@ internal class Finder(
         return looks
     }
 
-    private fun embedding(frame: Pixels, box: Box): FloatArray {
-        val crop = frame.cropped(box, graphs.imageSize)
-        return graphs.run(GraphName.INFERENCE, crop, knowledge.gammas).single()
-    }
+    private fun details(frame: Pixels, box: Box): FloatArray =
+        graphs.details(frame.cropped(box, graphs.imageSize), knowledge.gammas)
 
     /** An ignored thing is as far away as can be, so that a tracker lets go of it too. */
-    private fun distance(embedding: FloatArray, likenesses: DoubleArray, k: Int): Double {
-        val isIgnored = crops.ignores(embedding, k, ignored)
+    private fun distance(details: FloatArray, likenesses: DoubleArray, k: Int): Double {
+        val isIgnored = crops.ignores(details, k, ignored)
         return matcher.distance(if (isIgnored) DoubleArray(labels.size) { -1.0 } else likenesses, k)
     }
 

@@ -6,7 +6,7 @@ import edgecase.heads.members
 import edgecase.heads.toFloats
 
 /**
- * What a profile holds in order to find: for each photo, its mark and the embedding of its box.
+ * What a profile holds in order to find: for each photo, its mark and the details of its box.
  *
  * @property gammas adapted on the crops.
  * @property views which view each crop shows.
@@ -17,7 +17,7 @@ internal class Knowledge(
     val prototypes: List<FloatArray>,
     val surroundings: List<FloatArray>,
     val gammas: FloatArray,
-    val embeddings: List<FloatArray>,
+    val details: List<FloatArray>,
     val views: IntArray,
     val turned: List<FloatArray>,
     val detector: Detector
@@ -36,7 +36,7 @@ internal class Knowledge(
             turned: List<FloatArray>,
             rooms: List<FloatArray>
         ): Knowledge {
-            val views = Views.group(crops.examples, crops.blank)
+            val views = Views.group(crops.examples, crops.blank, ONE_VIEW)
             fun merged(cells: List<FloatArray>) =
                 Views.merged(Examples(cells, crops.examples.classes), views)
             val prototypes = marks.map { it.prototype }

@@ -80,7 +80,7 @@ private class Study(graphs: Graphs, photo: Photo, rooms: List<FloatArray>) {
         val usual = cells.lengths.average()
         cells.heat { at ->
             val room = rooms.fold(0.0) { most, room -> maxOf(most, room dot cells.units[at]) }
-            STRENGTH * ln(cells.lengths[at] / usual) - OFF_CENTRE * offCentre(at) -
+            STRENGTH * ln(cells.lengths[at] / usual) - OFF_CENTRE * offCentre(cells.grid, at) -
                 LIKE_A_ROOM * room
         }
     }
@@ -123,14 +123,9 @@ private class Study(graphs: Graphs, photo: Photo, rooms: List<FloatArray>) {
 
     /** How well each cell is matched by the photo's own middle. */
     private fun loneHeat(): DoubleArray {
-        val nearness = cells.heat { exp(-LONE_FALLOFF * offCentre(it)) }
+        val nearness = cells.heat { exp(-LONE_FALLOFF * offCentre(cells.grid, it)) }
         val middle = weightedMean(contrasts, nearness).unit()
         return cells.heat { (contrasts[it] dot middle) + LONE_PRIOR * prior[it] }
-    }
-
-    /** A cell's squared distance from the middle, which is 1 at the middle of an edge. */
-    private fun offCentre(cell: Int): Double = with(cells) {
-        listOf(cell / grid, cell % grid).map { 2.0 * it / maxOf(1, grid - 1) - 1 }.sumOf { it * it }
     }
 }
 

@@ -4,7 +4,6 @@ import edgecase.heads.Examples
 import edgecase.heads.dot
 import edgecase.heads.mean
 import edgecase.heads.members
-import edgecase.heads.rooted
 import edgecase.heads.spaced
 import edgecase.heads.toDoubles
 import edgecase.heads.toFloats
@@ -14,20 +13,25 @@ import kotlin.math.pow
 /** Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre. */
 private const val NEAREST_SHARE = 0.5
 
-private const val OF_STEP = 0.35
-private const val OF_RIVAL = 0.45
+private const val OF_STEP = 0.44
+private const val OF_RIVAL = 0.485
 
 /** Steps are taken among this few views, or a video's would be shorter than a new photo's. */
 private const val STEP_VIEWS = 5
 
-// In spans. The nearest rival keeps two taught twins from hiding each other.
-private const val OFFSET = 0.065
-private const val LONGEST_STEP = 0.8
-private const val NEAREST_RIVAL = 0.35
+/** A few views give a noisy step, so the rest of it is the mean of all classes that have one. */
+private const val OWN_STEP = 0.4
 
-// In spans, up to 1. Among few classes, it proves little that none of the others is near.
-private const val FARTHEST_RIVAL = 0.75
+/** In spans. A lone view is taken to have this one. */
+private const val LONGEST_STEP = 0.45
+
+/** In spans. It keeps two taught twins from hiding each other. */
+private const val NEAREST_RIVAL = 0.365
+
+// In spans. Among few classes, it proves little that none of the others is near.
+private const val FARTHEST_RIVAL = 0.5
 private const val FARTHER_A_CLASS = 0.025
+private const val MOST_CLASSES = 10
 
 /** In spans too. Each turn is one more chance for a stranger to match. */
 private const val LESS_IF_TURNED = 0.05
@@ -40,7 +44,7 @@ internal class Matcher(views: Examples, turned: List<FloatArray>) {
 
     private val turns = turned.chunked(TURNS)
     private val units = members(views.classes).map { own ->
-        own.map { views.embeddings[it].rooted() }
+        own.map { views.embeddings[it].unit() }
     }
     private val directions = units.map { mean(it).toFloats().unit() }
 
@@ -49,18 +53,13 @@ internal class Matcher(views: Examples, turned: List<FloatArray>) {
         .coerceAtLeast(LEAST_SPAN)
 
     // An object whose views are close together is held tighter.
-    private val radii = units.map { own ->
-        OFFSET * span + OF_STEP * minOf(meanStep(own.spaced(STEP_VIEWS)), LONGEST_STEP * span)
-    }
+    private val radii = pooledSteps(units).map { OF_STEP * minOf(it, LONGEST_STEP * span) }
 
     /** For each class. They are at most 1. */
-    fun likenesses(embedding: FloatArray): DoubleArray {
-        val query = embedding.rooted()
-        return DoubleArray(units.size) { k ->
-            val central = directions[k] dot query
-            val upright = central + NEAREST_SHARE * (units[k].maxOf { it dot query } - central)
-            maxOf(upright, turns[k].maxOf { it dot query } - LESS_IF_TURNED * span)
-        }
+    fun likenesses(details: FloatArray) = DoubleArray(units.size) { k ->
+        val central = directions[k] dot details
+        val upright = central + NEAREST_SHARE * (units[k].maxOf { it dot details } - central)
+        maxOf(upright, turns[k].maxOf { it dot details } - LESS_IF_TURNED * span)
     }
 
     /**
@@ -70,16 +69,22 @@ internal class Matcher(views: Examples, turned: List<FloatArray>) {
     fun distance(likenesses: DoubleArray, k: Int): Double {
         val others = likenesses.filterIndexed { at, _ -> at != k }
         val rival = (1 - (others.maxOrNull() ?: -1.0)) / span
-        val farthest = minOf(FARTHEST_RIVAL + FARTHER_A_CLASS * likenesses.size, 1.0)
+        val farthest = FARTHEST_RIVAL + FARTHER_A_CLASS * minOf(likenesses.size, MOST_CLASSES)
         val slack = OF_RIVAL * span * rival.coerceIn(NEAREST_RIVAL, farthest)
         return maxOf(0.0, (1 - likenesses[k]) / (radii[k] + slack))
     }
 }
 
-/** The mean cosine distance from a view to the nearest other. A lone view's is 1. */
+private fun pooledSteps(classes: List<List<FloatArray>>): List<Double> {
+    val steps = classes.map { if (it.size > 1) meanStep(it.spaced(STEP_VIEWS)) else null }
+    val usual = steps.filterNotNull().average()
+    return steps.map { own -> own?.let { usual + OWN_STEP * (it - usual) } ?: 1.0 }
+}
+
+/** The mean cosine distance from a view to the nearest other. */
 private fun meanStep(units: List<FloatArray>): Double {
     val nearest = units.indices.map { at ->
-        (units.indices - at).maxOfOrNull { units[at] dot units[it] } ?: 0.0
+        (units.indices - at).maxOf { units[at] dot units[it] }
     }
     return maxOf(0.0, 1 - nearest.average())
 }

@@ -1,7 +1,6 @@
 package edgecase
 
 import edgecase.heads.mean
-import edgecase.heads.rooted
 import edgecase.heads.shownPhotos
 import edgecase.heads.toFloats
 import edgecase.heads.unit
@@ -29,7 +28,7 @@ internal fun turnAll(
             var squares = places.map { crops.photos[it].second.atSize(graphs.imageSize) }
             List(TURNS) {
                 squares = squares.map(Square::turned)
-                val rows = squares.map { graphs.embed(it, embedded.gammas).first.rooted() }
+                val rows = squares.map { graphs.details(it, embedded.gammas) }
                 mean(rows).toFloats().unit()
             }.also { progress.report("Turning", ++done, chosen.size - kept.size) }
         }

@@ -56,13 +56,6 @@ internal fun DoubleArray.length(): Double = maxOf(sqrt(this dot this), SHORTEST)
 /** At length 1. Zero stays zero. */
 internal fun FloatArray.unit(): FloatArray = (toDoubles() * (1 / length())).toFloats()
 
-/**
- * The square roots of the positive values, at length 1. An embedding's few strongest channels say
- * what kind of thing it shows. Its many faint ones tell two of a kind apart, and this gives them
- * their say.
- */
-internal fun FloatArray.rooted(): FloatArray = FloatArray(size) { sqrt(maxOf(this[it], 0f)) }.unit()
-
 internal fun mean(vectors: List<FloatArray>) = DoubleArray(vectors.first().size).apply {
     for (vector in vectors) add(vector.toDoubles(), 1.0 / vectors.size)
 }

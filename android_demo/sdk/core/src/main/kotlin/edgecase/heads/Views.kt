@@ -20,17 +20,20 @@ internal object Views {
     private const val RECENT = 64
 
     /** The cosine distance within which photos are one view. */
-    fun reachAt(meanGap: Double): Double = minOf(FARTHEST, SHARE_OF_GAP * meanGap)
+    fun reachAt(meanGap: Double, farthest: Double = FARTHEST): Double = minOf(
+        farthest,
+        SHARE_OF_GAP * meanGap
+    )
 
     /**
      * Each photo's view. Views are numbered class by class. A blank photo has [NO_VIEW], unless its
      * class has no other kind.
      */
-    fun group(photos: Examples, blank: List<Boolean>): IntArray {
+    fun group(photos: Examples, blank: List<Boolean>, farthest: Double = FARTHEST): IntArray {
         val units = photos.embeddings.map { it.unit() }
         val shown = shownPhotos(photos.classes, blank)
         val gaps = gaps(shown.map { mean(units.slice(it)) })
-        val reach = if (shown.size > 1) reachAt(meanGap(gaps)) else FARTHEST
+        val reach = if (shown.size > 1) reachAt(meanGap(gaps), farthest) else farthest
         val views = IntArray(units.size) { NO_VIEW }
         var count = 0
         for (positions in shown) {

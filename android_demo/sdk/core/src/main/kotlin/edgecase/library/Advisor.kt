@@ -3,10 +3,11 @@ package edgecase
 import edgecase.heads.Examples
 import edgecase.heads.Views
 import edgecase.heads.dot
-import edgecase.heads.length
 import edgecase.heads.mean
 import edgecase.heads.median
 import edgecase.heads.spaced
+import edgecase.heads.times
+import edgecase.heads.toDoubles
 import edgecase.heads.toFloats
 import edgecase.heads.unit
 import kotlin.math.sqrt
@@ -26,30 +27,37 @@ private const val MERGES = 0.65
 /** A box with more of its frame than this has too few surroundings to tell. */
 private const val FILLS = 0.5
 
-// For a photo's cosine to the nearest other view of its object. *Usual* is their median.
-private const val IN_COMMON = 0.29
-private const val UNLIKE = 0.13
-private const val UNLIKE_OF_USUAL = 0.3
+/** Two photos' *likeness* is a cosine. This share is the whole photos', as a box may be wrong. */
+private const val WHOLE_SHARE = 0.3
+
+// A photo's *chance* is its mean likeness to other objects' photos. There may be none, so a few
+// more are taken to have the first value. More than the most would mean that they are look-alikes.
+private const val CHANCE = 0.5
+private const val CHANCE_PHOTOS = 2
+private const val MOST_CHANCE = 0.58
+
+// For the likeness to the object's nearest other views. *Usual* is the median over its views.
 private const val USUAL_VIEWS = 20
+private const val NEAREST = 3
+
+// The usual nearest must be this far above chance, and more where the photos may share a table.
+private const val IN_COMMON = 0.025
+private const val OF_MERGING = 0.15
+
+// A photo must be this far above chance, and this share of the way to the usual.
+private const val UNLIKE = 0.02
+private const val UNLIKE_OF_USUAL = 0.35
 
 /** Where no two photos are alike, none is the odd one. */
-private const val MOST_OF_USUAL = 0.7
+private const val LEAST_BELOW = 0.002
 
-/** Where the boxes are much like their surroundings, the photos may share only a table. */
-private const val OF_MERGING = 0.75
+// For the mean likeness between two objects' photos. Their *agreement* is that among their own.
+private const val CONFUSABLE = 0.425
+private const val OF_AGREEMENT = 0.3
+private const val ABOVE_CHANCE = 0.12
 
-/** Of that cosine, the share that is between the whole photos, since a learned box may be wrong. */
-private const val WHOLE_SHARE = 1.0 / 3
-
-// For the mean cosine between two objects' photos, against that among each one's own. The least
-// share is the first, plus the second times the median share of the other objects and the third.
-private const val CONFUSABLE = 0.55
-private const val OF_USUAL = 0.5
-private const val USUAL_SHARE = 0.3
-
-// The largest shortfalls.
-private const val SAME_OBJECT = 0.08
-private const val SAME_WHOLE_PHOTO = 0.04
+/** The largest shortfall. */
+private const val SAME_OBJECT = 0.04
 private const val LEAST_AGREEMENT = 0.25
 private const val MOST_AGREEMENT = 0.85
 
@@ -101,27 +109,37 @@ internal class Advisor(
     private val knowledge: Knowledge?
 ) {
     private val classes = photos.classes
-    private val units = (knowledge?.embeddings ?: photos.embeddings).map { it.unit() }
-    private val wholes = photos.embeddings
+
+    /** The product of two is their likeness. */
+    private val units = photos.embeddings.mapIndexed { row, whole ->
+        val crop = knowledge?.details?.get(row) ?: return@mapIndexed whole.unit()
+        (whole.unit().toDoubles() * sqrt(WHOLE_SHARE) + crop.toDoubles() * sqrt(1 - WHOLE_SHARE))
+            .toFloats()
+    }
     private val objects = Examples(units, classes)
     private val agreements = objects.means.zip(objects.counts.asList(), ::agreement)
 
     /** All advice. [rows] has the profile's row of each photo of the lesson that is not dark. */
     fun advise(rows: Map<Int, Int>, faults: Faults, seen: Int): List<Advice> {
         val new = rows.values.toList()
+        val k = classes[new.first()]
         // The first photo of each of the object's views.
-        val own = classes.indices
-            .filter { classes[it] == classes[new.first()] && views[it] != Views.NO_VIEW }
+        val own = classes.indices.filter { classes[it] == k && views[it] != Views.NO_VIEW }
             .distinctBy(views::get)
-        fun nearest(row: Int) = own.maxOf { if (views[it] == views[row]) -1.0 else cosine(it, row) }
-        val usual = if (own.size > 1) median(own.spaced(USUAL_VIEWS).map(::nearest)) else 1.0
-        val hasNoObject =
-            knowledge != null &&
-                usual < maxOf(IN_COMMON, OF_MERGING * new.map { knowledge.merging(it) }.average())
-        val least = minOf(UNLIKE + UNLIKE_OF_USUAL * usual, MOST_OF_USUAL * usual)
+        val chances = new.associateWith { chance(units[it], setOf(k)) }
+        val usual = own.spaced(USUAL_VIEWS).map { nearest(it, own) }
+        val margin = knowledge?.run { IN_COMMON + OF_MERGING * new.map(::merging).average() }
+        val hasNoObject = margin != null &&
+            own.size > 1 &&
+            median(usual.map { it.last() }) < chances.values.average() + margin
+        val typical = median(usual.map { it.average() })
+        fun isUnlike(row: Int): Boolean {
+            val least = chances.getValue(row).let { it + UNLIKE + UNLIKE_OF_USUAL * (typical - it) }
+            return nearest(row, own).average() < minOf(least, typical - LEAST_BELOW)
+        }
         fun fault(row: Int): AdviceCode? = when {
             knowledge == null -> null
-            own.size > 2 && nearest(row) < least -> AdviceCode.UNLIKE_OTHERS
+            own.size > 2 && isUnlike(row) -> AdviceCode.UNLIKE_OTHERS
             hasNoObject -> null
             knowledge.area(row) < LEAST_AREA -> AdviceCode.TOO_SMALL
             else -> AdviceCode.TOO_SMALL.takeIf { knowledge.merging(row) > MERGES }
@@ -134,26 +152,32 @@ internal class Advisor(
         return (each.asAdvice() + general).sortedBy { it.code }
     }
 
-    private fun cosine(row: Int, other: Int): Double {
-        val (a, b) = wholes[row] to wholes[other]
-        val ofWholes = (a dot b) / a.length() / b.length()
-        return (1 - WHOLE_SHARE) * (units[row] dot units[other]) + WHOLE_SHARE * ofWholes
+    /** The likenesses to the nearest of [own] that show other views, in rising order. */
+    private fun nearest(row: Int, own: List<Int>): List<Double> =
+        own.map { if (views[it] == views[row]) -1.0 else units[it] dot units[row] }
+            .sorted().takeLast(minOf(NEAREST, own.size - 1))
+
+    /** The mean likeness to the photos of all objects but those [leftOut]. */
+    private fun chance(unit: FloatArray, leftOut: Set<Int>): Double {
+        val others = labels.indices - leftOut
+        val total = others.sumOf { objects.counts[it] * (objects.means[it] dot unit) }
+        val count = others.sumOf { objects.counts[it] }
+        return minOf((total + CHANCE * CHANCE_PHOTOS) / (count + CHANCE_PHOTOS), MOST_CHANCE)
     }
 
     /** Whole photos share their rooms, so without crops only a very close object is named. */
     private fun ofNeighbour(new: List<Int>): Advice? {
+        val k = classes[new.first()]
         val centre = mean(units.slice(new)).toFloats()
         val agreement = agreement(centre, new.size)
         val between = objects.means.map { it dot centre }
         val within = agreements.map { sqrt(it * agreement) }
-        val others = labels.indices - classes[new.first()]
-        fun share(k: Int) = between[k] / within[k]
-        val best = others.maxByOrNull(::share) ?: return null
-        val least = CONFUSABLE + OF_USUAL * median((others - best).map(::share) + USUAL_SHARE)
-        val shortfall = if (knowledge != null) SAME_OBJECT else SAME_WHOLE_PHOTO
+        fun closeness(other: Int) = between[other] - OF_AGREEMENT * within[other]
+        val best = (labels.indices - k).maxByOrNull(::closeness) ?: return null
+        val standsOut = between[best] >= chance(centre, setOf(k, best)) + ABOVE_CHANCE
         val code = when {
-            within[best] - between[best] <= shortfall -> AdviceCode.ALREADY_TAUGHT
-            knowledge != null && share(best) >= least -> AdviceCode.CONFUSABLE
+            within[best] - between[best] <= SAME_OBJECT -> AdviceCode.ALREADY_TAUGHT
+            knowledge != null && closeness(best) >= CONFUSABLE && standsOut -> AdviceCode.CONFUSABLE
             else -> return null
         }
         return Advice(code, label = labels[best])
@@ -165,7 +189,7 @@ private fun Knowledge.area(row: Int): Double = boxes[row].map(Float::toDouble).t
 private fun Knowledge.merging(row: Int): Double =
     if (area(row) > FILLS) 0.0 else prototypes[row].unit() dot surroundings[row].unit()
 
-/** The mean cosine between two of the [count] photos that [centre] is the mean of. */
+/** The mean likeness between two of the [count] photos that [centre] is the mean of. */
 private fun agreement(centre: FloatArray, count: Int): Double {
     val pairs = if (count > 1) (count * (centre dot centre) - 1) / (count - 1) else 1.0
     return pairs.coerceIn(LEAST_AGREEMENT, MOST_AGREEMENT)

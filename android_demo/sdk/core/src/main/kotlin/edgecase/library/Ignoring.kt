@@ -12,27 +12,24 @@ internal fun Learned.ignoring(
 ): Learned {
     if (ignored.photos.isEmpty()) return this
     val graphs = bundle.graphs
-    fun embedded(
-        gammas: FloatArray,
-        kept: List<FloatArray>?,
-        shown: (Photo) -> Photo
-    ): List<FloatArray> {
+    fun embedded(gammas: FloatArray, kept: List<FloatArray>?, embed: Embed): List<FloatArray> {
         val known = before?.ignored.orEmpty().zip(kept.orEmpty()).toMap(HashMap())
         val new = ignored.keys.zip(ignored.photos.map { it.second }).toMap() - known.keys
         for ((done, entry) in new.entries.withIndex()) {
-            known[entry.key] = graphs.run(GraphName.INFERENCE, shown(entry.value), gammas).single()
+            known[entry.key] = embed(entry.value, gammas)
             progress.report("Ignoring", done + 1, new.size)
         }
         return ignored.keys.map(known::getValue)
     }
     val (data, old) = profile.data to before?.profile?.data
-    val photos =
-        embedded(data.gammas, old?.ignored?.takeIf { old.gammas contentEquals data.gammas }) { it }
+    val keptPhotos = old?.ignored?.takeIf { old.gammas contentEquals data.gammas }
+    val photos = embedded(data.gammas, keptPhotos, graphs::embedding)
     val crops = data.knowledge?.gammas?.let { gammas ->
         val kept = old?.ignoredCrops?.takeIf { old.knowledge?.gammas contentEquals gammas }
         // Each is marked alone, since the ignored photos show many things.
-        embedded(gammas, kept) {
-            it.withBox(Marks(graphs, listOf(it), bundle.background.cells).of(0).box)
+        embedded(gammas, kept) { photo, _ ->
+            val box = Marks(graphs, listOf(photo), bundle.background.cells).of(0).box
+            graphs.details(photo.withBox(box), gammas)
         }
     }
     val refusing = data.copy(ignored = photos, ignoredCrops = crops.orEmpty())

@@ -7,6 +7,7 @@ import edgecase.storage.Tensor
 internal object KnowledgeTensors {
     const val VIEWS = "find.views"
     const val WEIGHT = "find.weight"
+    const val DETAILS = "find.details"
 
     fun encode(knowledge: Knowledge): Map<String, Tensor> = with(knowledge) {
         mapOf(
@@ -14,7 +15,7 @@ internal object KnowledgeTensors {
             "find.prototypes" to Tensor.of(prototypes),
             "find.surroundings" to Tensor.of(surroundings),
             "find.gammas" to Tensor.of(gammas),
-            "find.embeddings" to Tensor.of(embeddings),
+            DETAILS to Tensor.of(details),
             VIEWS to Tensor.of(views),
             "find.turned" to Tensor.of(turned),
             WEIGHT to Tensor.of(detector.weight),
@@ -32,21 +33,21 @@ internal object KnowledgeTensors {
             tensor("prototypes").rows(),
             tensor("surroundings").rows(),
             tensor("gammas").floats(),
-            tensor("embeddings").rows(),
+            tensor("details").rows(),
             views,
             tensor("turned").rows(),
             Detector(tensor("weight").rows(), tensor("bias").floats())
         )
     }
 
-    fun shapes(photos: Int, classes: Int, channels: Int, manifest: Manifest) = mapOf(
+    fun shapes(photos: Int, classes: Int, gammas: Int, channels: Int, details: Int) = mapOf(
         "find.boxes" to listOf(photos, 4),
         "find.prototypes" to listOf(photos, channels),
         "find.surroundings" to listOf(photos, channels),
-        "find.gammas" to listOf(manifest.gammaSize),
-        "find.embeddings" to listOf(photos, manifest.embeddingSize),
+        "find.gammas" to listOf(gammas),
+        DETAILS to listOf(photos, details),
         VIEWS to listOf(photos),
-        "find.turned" to listOf(classes * TURNS, manifest.embeddingSize),
+        "find.turned" to listOf(classes * TURNS, details),
         WEIGHT to listOf(classes, channels),
         "find.bias" to listOf(classes)
     )

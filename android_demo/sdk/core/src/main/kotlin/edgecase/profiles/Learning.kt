@@ -62,20 +62,21 @@ internal class Learner(
         context: Context,
         before: Learned?,
         progress: Progress
-    ): Pair<Knowledge, Notes?> {
+    ): Pair<Knowledge, Notes> {
         var kept = emptyMap<Int, Mark>()
         var earlier: Earlier? = null
         before?.profile?.data?.knowledge?.let { old ->
             val marks = old.marks(before.context)
             kept = keptMarks(context, before.context, marks)
             earlier = before.profile.data.takeIf { it.strength == strength }?.cropNotes?.let {
-                Earlier(before.context.crops(marks), old.gammas, old.embeddings, it)
+                Earlier(before.context.crops(marks), old.gammas, old.details, it)
             }
         }
         val marks = markAll(graphs, context, background.cells, progress, kept)
         val closer = Progress { _, done, total -> progress.report("Looking closer", done, total) }
         val crops = context.crops(marks)
-        val (embedded, notes) = adapt(crops, earlier, closer, peers = PEERS)
+        val (embedded, notes) =
+            Update(graphs, crops, strength, closer, PEERS, graphs::details).from(earlier)
         val oldTurned = before?.profile?.data?.knowledge?.turned.orEmpty()
         val unchanged = keptTurns(crops, embedded, earlier, oldTurned)
         val turned = turnAll(graphs, crops, embedded, progress, unchanged)
@@ -86,10 +87,9 @@ internal class Learner(
         context: Context,
         earlier: Earlier?,
         progress: Progress,
-        firstPass: Pass? = null,
-        peers: Int = 0
+        firstPass: Pass?
     ): Pair<Embedded, Notes?> = when (passes) {
-        null -> Update(graphs, context, strength, progress, peers).from(earlier)
+        null -> Update(graphs, context, strength, progress).from(earlier)
         else -> adaptInPasses(graphs, context, passes, strength, progress, firstPass) to null
     }
 }

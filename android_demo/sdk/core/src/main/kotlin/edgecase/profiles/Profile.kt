@@ -31,8 +31,7 @@ public class Profile internal constructor(
     }
 
     /** The embedding of [photo] under this profile's gammas. */
-    public fun embed(photo: Photo): FloatArray =
-        graphs.run(GraphName.INFERENCE, photo, data.gammas).single()
+    public fun embed(photo: Photo): FloatArray = graphs.embedding(photo, data.gammas)
 
     /** Which of the classes [photo] shows, if any. */
     public fun predict(photo: Photo): Prediction {

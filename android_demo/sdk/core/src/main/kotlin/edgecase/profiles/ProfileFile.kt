@@ -22,11 +22,10 @@ import kotlinx.serialization.Serializable
 /**
  * All that a profile holds: no pixels and no paths.
  *
- * @property passes null if the gammas came from a sample. Only then are there [notes] of the
- *   photos, and [cropNotes] of the crops in [knowledge].
- * @property knowledge what it finds with, if it can.
+ * @property passes null if the gammas came from a sample. Only then are there [notes].
+ * @property knowledge what it finds with, if it can. [cropNotes] are of its crops.
  * @property ignored the embeddings of the photos that a library was told to ignore.
- * @property ignoredCrops the same of their crops, under the gammas of [knowledge].
+ * @property ignoredCrops the details of their crops, under the gammas of [knowledge].
  */
 internal data class ProfileData(
     val model: String,
@@ -174,16 +173,17 @@ internal object ProfileFile {
             shapes["head_bias"] = listOf(classes)
         }
         // A bundle without cells cannot say how wide they are, and still predicts with the profile.
-        val channels = manifest.cellSizes?.channels
-            ?: file[KnowledgeTensors.WEIGHT]?.shape?.lastOrNull() ?: 0
+        fun width(name: String) = file[name]?.shape?.lastOrNull() ?: 0
+        val channels = manifest.cellSizes?.channels ?: width(KnowledgeTensors.WEIGHT)
+        val details = manifest.detailsSize ?: width(KnowledgeTensors.DETAILS)
         val groups = NotesTensors.entries.map { it.shapes(photos) } +
-            KnowledgeTensors.shapes(photos, classes, channels, manifest)
+            KnowledgeTensors.shapes(photos, classes, manifest.gammaSize, channels, details)
         groups.filter { it.keys.any(file.names::contains) }.forEach(shapes::putAll)
         if (IGNORED_ROWS in file.names || IGNORED_CROPS in file.names) {
             val rows = maxOf(1, file[IGNORED_ROWS]?.shape?.firstOrNull() ?: 0)
             shapes[IGNORED_ROWS] = listOf(rows, manifest.embeddingSize)
             if (KnowledgeTensors.VIEWS in shapes || IGNORED_CROPS in file.names) {
-                shapes[IGNORED_CROPS] = shapes.getValue(IGNORED_ROWS)
+                shapes[IGNORED_CROPS] = listOf(rows, details)
             }
         }
         val tensors = file.tensors(shapes::containsKey)

@@ -67,7 +67,8 @@ private class OnnxSession : Engine.Session {
     override fun run(graph: GraphName, inputs: List<FloatArray>): List<FloatArray> {
         val loaded = graphs.getValue(graph)
         loaded.buffers.fill(inputs)
-        return loaded.session.run(loaded.inputs, graph.outputs.toSet()).use { outputs ->
+        val wanted = graph.outputs.intersect(loaded.outputs.toSet())
+        return loaded.session.run(loaded.inputs, wanted).use { outputs ->
             loaded.outputs.map { name -> outputs[name].map(::floats).orElse(FloatArray(0)) }
         }
     }
