@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import cycle, permutations
 from pathlib import Path
 from typing import TypeAlias
 
@@ -28,8 +29,9 @@ from edge_case.runtime.storage.schema import Record
 Outcomes: TypeAlias = Iterator[tuple[str, float]]
 """A figure's name, and one trial's result."""
 Teaching: TypeAlias = Mapping[str, Sequence[Photo]]
+Paths: TypeAlias = dict[str, list[Path]]
 
-_ADVICE_EPISODES, _CLIP_EPISODES, _IGNORE_EPISODES = 3, 2, 8
+_ADVICE_EPISODES, _CLIP_EPISODES, _IGNORE_EPISODES, _TWIN_EPISODES = 6, 5, 8, 30
 
 
 class Results(Record):
@@ -62,12 +64,15 @@ def clips(
             yield f"clips/{source}/{name}", answers.count(str(number)) / len(answers)
 
 
-def advice(new: Callable[[], Library], size: int, folder: Path, split: str, rng: Rng) -> Outcomes:
+def advice(
+    new: Callable[[], Library], bundle: edge_case.Bundle, folder: Path, split: str, rng: Rng
+) -> Outcomes:
     """Lessons of four photos. The lessons of one kind make one library."""
     owned = {
         k: shuffled(v, rng) for k, v in folders.read_classes(folder / split / "belongings").items()
     }
     alike = folders.read_classes(folder / split / "lookalikes")
+    size = bundle.graphs.image_size
     cloth, cutouts = things.woven(rng), things.cutouts(folder, split)[:12]
 
     def on_cloth(low: float, high: float) -> Teaching:
@@ -86,22 +91,28 @@ def advice(new: Callable[[], Library], size: int, folder: Path, split: str, rng:
             yield f"spoiled/{name}", any(one.code is code for one in lesson.advice)
 
     library = new()
-    good = _taught(library, {label: photos[:4] for label, photos in owned.items()})
-    office = _taught(new(), {label: _by("webcam", alike[label], rng)[:4] for label in alike})
-    for label, lesson in (good | office | _taught(new(), on_cloth(0.3, 0.6))).items():
-        # It is right to name another object of the same kind.
-        codes = {one.code for one in lesson.advice if _kind(one.label) != _kind(label)}
-        yield from ((f"good/{code}", code in codes) for code in AdviceCode)
-    for label, lesson in office.items():
-        yield "spoiled/confusable", any(_kind(one.label) == _kind(label) for one in lesson.advice)
+    lessons: dict[str, Lesson] = {}
+    for teaching, into in (
+        ({label: photos[:4] for label, photos in owned.items()}, library),
+        (office := {label: _by("webcam", alike[label], rng)[:4] for label in alike}, new()),
+        (on_cloth(0.3, 0.6), new()),
+    ):
+        lessons |= _taught(into, teaching)
+        for label in teaching:
+            yield from _false_alarms(bundle, teaching, label, lessons[label])
+    for label in office:
+        named_kinds = (_kind(one.label) for one in lessons[label].advice)
+        yield "spoiled/same kind", _kind(label) in named_kinds
     again = {f"{label}+": photos[4:8] for label, photos in owned.items() if len(photos) > 6}
     for label, lesson in _taught(library, again).items():
         expected = edge_case.Advice(AdviceCode.ALREADY_TAUGHT, label=label[:-1])
         yield "spoiled/already_taught", expected in lesson.advice
-    odd = {label: [*photos[:3], strangers(label)[0]] for label, photos in owned.items()}
-    for lesson in _taught(new(), odd).values():
-        found = (3 in one.photos for one in lesson.advice if one.code is AdviceCode.UNLIKE_OTHERS)
-        yield "spoiled/unlike_others", any(found)
+    labels = shuffled(list(owned), rng)
+    for mine, untaught in permutations([labels[::2], labels[1::2]]):
+        odd = {a: [*owned[a][:3], owned[b][0]] for a, b in zip(mine, cycle(untaught))}
+        for lesson in _taught(new(), odd).values():
+            named = (one.photos for one in lesson.advice if one.code is AdviceCode.UNLIKE_OTHERS)
+            yield "spoiled/unlike_others", 3 in next(named, ())
     mixed = {label: strangers(label)[:4] for label in owned}
     yield from given("no_common_object", AdviceCode.NO_COMMON_OBJECT, mixed)
     frames = {label: load_frame(photos[0], 384) for label, photos in owned.items()}
@@ -116,15 +127,19 @@ def advice(new: Callable[[], Library], size: int, folder: Path, split: str, rng:
             )
 
 
+def twins(library: Library, folder: Path, split: str, rng: Rng) -> Outcomes:
+    """A look-alike is a twin if `find` takes most photos of it for the taught one of its kind."""
+    pairs, webcam, asked = _pairs(folder, split, rng)
+    _taught(library, {mine: webcam[mine][:4] for mine, _ in pairs})
+    confused = [(mine, other) for mine, other in pairs if _takes(library, asked[other], mine)]
+    lessons = _taught(library, {other: webcam[other][:4] for _, other in confused})
+    for mine, other in confused:
+        yield "spoiled/confusable", any(one.label == mine for one in lessons[other].advice)
+
+
 def ignoring(library: Library, folder: Path, split: str, rng: Rng) -> Outcomes:
     """One object of each kind is taught and another is ignored. Both cameras ask."""
-    classes = folders.read_classes(folder / split / "lookalikes")
-    kinds: dict[str | None, list[str]] = {}
-    for label in shuffled(list(classes), rng):
-        kinds.setdefault(_kind(label), []).append(label)
-    webcam = {label: _by("webcam", photos, rng) for label, photos in classes.items()}
-    asked = {label: webcam[label][5:7] + _by("dslr", classes[label], rng)[:3] for label in classes}
-    pairs = [labels[:2] for labels in kinds.values() if len(labels) > 1]
+    pairs, webcam, asked = _pairs(folder, split, rng)
     calls: dict[str, Callable[[Path], list[str | None]]] = {
         "predict": lambda photo: [library.predict(photo).known_label],
         "find": lambda photo: [found.label for found in library.find(photo)],
@@ -156,9 +171,9 @@ def measure(bundle: edge_case.Bundle, folder: Path, data: Path, split: str) -> R
         def new() -> Library:
             return Library(tempfile.mkdtemp(dir=scratch), bundle)
 
-        size = bundle.graphs.image_size
-        parts = [advice(new, size, folder, split, rng) for _ in range(_ADVICE_EPISODES)]
+        parts = [advice(new, bundle, folder, split, rng) for _ in range(_ADVICE_EPISODES)]
         parts += [ignoring(new(), folder, split, rng) for _ in range(_IGNORE_EPISODES)]
+        parts += [twins(new(), folder, split, rng) for _ in range(_TWIN_EPISODES)]
         for _ in range(_CLIP_EPISODES):
             cloth, drawn = things.woven(rng), shuffled(things.cutouts(folder, split), rng)[:10]
             parts.append(clips(bundle, "cut-outs", list(map(turned, drawn)), rng))
@@ -173,6 +188,36 @@ def measure(bundle: edge_case.Bundle, folder: Path, data: Path, split: str) -> R
         trials={name: len(outcomes) for name, outcomes in trials.items()},
         most_kept=most_kept,
     )
+
+
+def _false_alarms(
+    bundle: edge_case.Bundle, teaching: Teaching, label: str, lesson: Lesson
+) -> Outcomes:
+    """It is right to name an object of the same kind, or one that `find` takes the lesson for."""
+    named = {one.code: one.label for one in lesson.advice if _kind(one.label) != _kind(label)}
+    yield "good/another kind", AdviceCode.CONFUSABLE in named
+    if other := named.get(AdviceCode.CONFUSABLE):
+        rest = {one: photos for one, photos in teaching.items() if one != label}
+        if _takes(bundle.adapt(rest, find=True), teaching[label], other):
+            del named[AdviceCode.CONFUSABLE]
+    yield from ((f"good/{code}", code in named) for code in AdviceCode)
+
+
+def _takes(taught: Library | edge_case.Profile, photos: Sequence[Photo], label: str) -> bool:
+    """Whether most of `photos` are found as `label`."""
+    answers = [[found.label for found in taught.find(photo)] for photo in photos]
+    return 2 * sum(label in labels for labels in answers) > len(answers)
+
+
+def _pairs(folder: Path, split: str, rng: Rng) -> tuple[list[list[str]], Paths, Paths]:
+    """Two look-alikes of each kind, each object's photos to teach from, and others to ask."""
+    classes = folders.read_classes(folder / split / "lookalikes")
+    kinds: dict[str | None, list[str]] = {}
+    for label in shuffled(list(classes), rng):
+        kinds.setdefault(_kind(label), []).append(label)
+    webcam = {label: _by("webcam", photos, rng) for label, photos in classes.items()}
+    asked = {label: webcam[label][5:7] + _by("dslr", classes[label], rng)[:3] for label in classes}
+    return [labels[:2] for labels in kinds.values() if len(labels) > 1], webcam, asked
 
 
 def _taught(library: Library, teaching: Teaching) -> dict[str, Lesson]:

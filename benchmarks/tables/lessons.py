@@ -10,9 +10,12 @@ _SPOILED = {
     "far": ("too_small", "The object spans about a tenth of the side"),
     "same_view": ("same_view", "One photo, moved by up to 3%"),
     "no_common_object": ("no_common_object", "Four different objects"),
-    "unlike_others": ("unlike_others", "One photo is of another object"),
+    "unlike_others": ("unlike_others", "One photo is of an untaught object"),
     "already_taught": ("already_taught", "New photos of a taught object"),
-    "confusable": ("confusable", "Others of its kind are taught, and either code names one"),
+    "confusable": (
+        "confusable",
+        "`find` takes it for a taught look-alike, which either code names",
+    ),
 }
 """By figure, the code that is due and how the lesson was spoiled."""
 
@@ -32,6 +35,8 @@ def advice() -> Rows:
     yield ("Code", "Spoiled so", "Given when spoiled", "Given on good lessons")
     for name, (code, how) in _SPOILED.items():
         yield (f"`{code}`", how, f"{figures[f'spoiled/{name}']}", f"{figures[f'good/{code}']}")
+    by_kind = (f"{figures[name]}" for name in ("spoiled/same kind", "good/another kind"))
+    yield ("`confusable`, by kind alone", "Others of its kind are taught", *by_kind)
 
 
 def ignoring() -> Rows:
