@@ -119,5 +119,7 @@ def relative_error(actual: Floats, expected: Floats, output: str = "") -> float:
     their direction, so theirs is the error's length, as a share of their own.
     """
     order = 2 if output == "maxima" else np.inf
-    error, size = (np.linalg.norm(one.ravel(), order) for one in (actual - expected, expected))
-    return float(error / max(size, 1e-12))
+    error, size = (
+        float(np.linalg.norm(one.ravel(), order)) for one in (actual - expected, expected)
+    )
+    return error / max(size, 1e-12)
