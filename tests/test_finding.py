@@ -114,7 +114,7 @@ def test_thing_is_learned_at_each_quarter_turn(small, shared, quarters):
     distance = finder.distance(finder.frame(np.rot90(square, quarters)), BALL, whole)
 
     # It matches in full, so only the price of a turn is left, over a lone photo's radius.
-    assert distance == pytest.approx(0.05 / (0.065 + 0.35 * 0.8 + 0.45 * 0.775), abs=1e-3)
+    assert distance == pytest.approx(0.05 / (0.44 * 0.45 + 0.485 * 0.525), abs=1e-3)
 
 
 def test_blank_frame_gives_nothing_and_runs_nothing(bundle, finding_profile):
@@ -127,9 +127,10 @@ def test_blank_frame_gives_nothing_and_runs_nothing(bundle, finding_profile):
 def test_boxes_are_those_of_the_upright_photo(finding_profile, orientation, tmp_path):
     exif = Image.Exif()
     exif[0x0112] = orientation
-    Image.fromarray(DESK).transpose(STORED_AS[orientation]).save(tmp_path / "p.png", exif=exif)
+    near = pictures.scene({BALL: (0.4, 0.45, 0.8)}, (480, 360), 9)
+    Image.fromarray(near).transpose(STORED_AS[orientation]).save(tmp_path / "p.png", exif=exif)
     assert (
-        candidates(finding_profile, tmp_path / "p.png") == candidates(finding_profile, DESK) != []
+        candidates(finding_profile, tmp_path / "p.png") == candidates(finding_profile, near) != []
     )
 
 
