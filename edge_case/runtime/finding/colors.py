@@ -12,7 +12,7 @@ _LEVELS = 4
 BINS = _LEVELS**3
 
 _SIDE = 32
-_FALLOFF = 6
+_WEIGHTS = np.exp(-6 * off_centre(_SIDE))
 _WHITE = int(0.95 * _SIDE**2)
 """Each channel's value of this rank is taken for white, which undoes the light's own colour."""
 _DARKEST_WHITE = 25
@@ -26,6 +26,5 @@ def histogram(crop: Pixels) -> Floats:
     # A pixel is shared between the two nearest levels of each channel.
     offsets = levels[:, None] - np.arange(_LEVELS, dtype=np.float32)[:, None]
     red, green, blue = np.maximum(1 - np.abs(offsets), 0)
-    weights = np.exp(-_FALLOFF * off_centre(_SIDE))
-    counts: Floats = (weights * red[:, None] * green) @ blue.T
+    counts: Floats = (_WEIGHTS * red[:, None] * green) @ blue.T
     return counts.ravel()

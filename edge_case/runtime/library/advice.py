@@ -140,11 +140,11 @@ class _Evidence:
                 usual = self._nearest(spaced(own.tolist(), _USUAL_VIEWS), own)
                 margin = _IN_COMMON + _OF_MERGING * merging.mean()
                 has_object = bool(np.median(usual[:, -1]) >= chances.mean() + margin)
+            if len(own) > 2:
                 typical = np.median(usual.mean(1))
                 least = chances + _UNLIKE + _UNLIKE_OF_USUAL * (typical - chances)
                 is_unlike = self._nearest(new, own).mean(1) < least.clip(max=typical - _LEAST_BELOW)
-                if len(own) > 2:
-                    found = dict.fromkeys(compress(rows, is_unlike), AdviceCode.UNLIKE_OTHERS)
+                found = dict.fromkeys(compress(rows, is_unlike), AdviceCode.UNLIKE_OTHERS)
             is_small = ((areas < _LEAST_AREA) | (merging > _MERGES)) & has_object
             found = dict.fromkeys(compress(rows, is_small), AdviceCode.TOO_SMALL) | found
         general += self._of_neighbour(new) if has_object else [Advice(AdviceCode.NO_COMMON_OBJECT)]
