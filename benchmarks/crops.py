@@ -15,7 +15,7 @@ from benchmarks import accuracy, learners, rivals, things
 from benchmarks.files import BUILD, bundle_of, save
 from edge_case.evaluation import evaluate
 from edge_case.runtime.engines import Floats
-from edge_case.runtime.photos.box import MARGIN, Box
+from edge_case.runtime.photos.box import MARGIN
 from edge_case.runtime.photos.photo import Region, load_pixels
 
 SPLIT = "crops"
@@ -24,18 +24,12 @@ _MARGIN = 1.1
 """A `Region`'s own is wider, and the clutter in it would count against the frozen embedders."""
 
 
-def _tight(photo: Path, box: Box) -> Region:
-    inset = (1 - _MARGIN / MARGIN) / 2
-    x, y = inset * (box.x1 - box.x0), inset * (box.y1 - box.y0)
-    return Region(photo, (box.x0 + x, box.y0 + y, box.x1 - x, box.y1 - y))
-
-
 def main(folder: Path) -> None:
     """With `base`, its frozen backbone and the rival."""
     for photo, box in things.boxes(folder / "test").items():
         crop = BUILD / SPLIT / photo.relative_to(folder / "test").with_suffix(".png")
         crop.parent.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(load_pixels(_tight(photo, box), 224)).save(crop)
+        Image.fromarray(load_pixels(Region(photo, box.scaled(_MARGIN / MARGIN)), 224)).save(crop)
     bundle, protocol = edge_case.load(bundle_of("base"), "onnx", 1), accuracy.MAIN
     result = evaluate(bundle, BUILD / SPLIT, protocol)
     save(accuracy.result_path("base", SPLIT, protocol.way, protocol.shot), result)

@@ -23,7 +23,7 @@ It runs FIXTURES/bundle. Every path in `expected.json` is relative to FIXTURES.
 
 A frame has a `file` (PPM, as a decoder gives it) and the EXIF `orientation` that turns it upright.
 A box is [x0, y0, x1, y1]. What is found is a list of `label`, `distance` and `box`, best first.
-No query is a close call: each keeps its labels and boxes under a little noise.
+Each query keeps its labels and boxes under a little noise.
 
 WRITTEN must have `finding/default.profile`.
 """
@@ -34,6 +34,7 @@ import json
 import shutil
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import safetensors.numpy
@@ -226,6 +227,9 @@ def write(out):
         counts = {min(len(one["found"]), 2) for one in expected[name]}
         assert counts == {0, 1, 2}, f"the {name} must show no thing, one, and several"
     assert any(one["candidates"] != one["found"] for one in expected["queries"]), "none is refused"
+    with mock.patch("edge_case.runtime.finding.finder._CLOSE_CALL", 1):
+        at_first = [answers(finder.candidates, frame)["found"] for frame in queries]
+    assert at_first != [one["candidates"] for one in expected["queries"]], "no second look counts"
     assert {0, 1} < {one["forwards"] for one in expected["clip"]}, "the tracker must skip searches"
 
 

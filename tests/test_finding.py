@@ -11,6 +11,8 @@ import edge_case
 from edge_case import Box, DamagedFile, EngineUnavailable, InvalidInput, Region, Tracker, pictures
 from edge_case.runtime.bundles.manifest import read_manifest
 from edge_case.runtime.finding.marks import PEERS
+from edge_case.runtime.finding.matcher import Matcher
+from edge_case.runtime.photos.frame import cropped
 from edge_case.runtime.photos.photo import load_pixels
 from edge_case.runtime.profiles import knowledge_tensors
 from tests.support import (
@@ -114,7 +116,29 @@ def test_thing_is_learned_at_each_quarter_turn(small, shared, quarters):
     distance = finder.distance(finder.frame(np.rot90(square, quarters)), BALL, whole)
 
     # It matches in full, so only the price of a turn is left, over a lone photo's radius.
-    assert distance == pytest.approx(0.05 / (0.44 * 0.45 + 0.485 * 0.525), abs=1e-3)
+    matcher = finder._matcher
+    radius = matcher.radii[0] / matcher.span + 0.37 * 0.615
+    assert distance == pytest.approx(0.05 / radius, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("looks", "expected"),
+    [([1.0], 1.0), ([1.26], 1.26), ([1.01, 0.7], 0.7), ([1.25, 1.1], 1.1), ([1.1, 2.0], 1.1)],
+)
+def test_only_a_close_call_gets_a_second_look_at_its_core(
+    finding_profile, monkeypatch, looks, expected
+):
+    finder, answers, boxes = finding_profile.finder, iter(looks), []
+    monkeypatch.setattr(Matcher, "distance", lambda *_: next(answers))
+    monkeypatch.setattr(
+        "edge_case.runtime.finding.finder.cropped",
+        lambda frame, box, size: boxes.append(box) or cropped(frame, box, size),
+    )
+
+    distance = finder.distance(finder.frame(pictures.stranger(64)), BALL, Box(0, 0.5, 1, 1))
+
+    assert distance == expected
+    np.testing.assert_allclose(boxes, [(0, 0.5, 1, 1), (0.2, 0.6, 0.8, 0.9)][: len(looks)])
 
 
 def test_blank_frame_gives_nothing_and_runs_nothing(bundle, finding_profile):

@@ -93,8 +93,11 @@ def test_detector_equals_its_dense_form(counts, rooms, width):
 
 
 def fit(views, classes, turned=None):
-    none = np.zeros((TURNS * len(set(classes)), views.shape[1]), np.float32)
-    return matcher.Matcher.fit(examples_of(views, classes), none if turned is None else turned)
+    """Without `turned`, a turn changes nothing."""
+    examples = examples_of(views, classes)
+    if turned is None:
+        turned = unit(examples.means).repeat(TURNS, 0)
+    return matcher.Matcher.fit(examples, turned)
 
 
 def test_turned_centre_counts_for_its_own_class_and_a_little_less():
@@ -110,7 +113,7 @@ def test_likeness_mixes_the_nearest_view_and_the_centre_of_each_class():
     rng, classes = np.random.default_rng(0), np.array([2, 0, 1, 0, 2, 2])
     *views, query = unit(rng.exponential(size=(7, 16)).astype(np.float32))
 
-    likenesses = fit(np.array(views), classes).likenesses(query)
+    likenesses = fit(np.array(views), classes, np.zeros((3 * TURNS, 16))).likenesses(query)
 
     for k, likeness in enumerate(likenesses):
         own, share = np.array(views)[classes == k], matcher._NEAREST_SHARE
@@ -147,11 +150,27 @@ def test_crop_is_farther_the_more_it_resembles_another_class_up_to_a_bound():
     fitted = fit(np.eye(4), [0, 0, 1, 2])
 
     def distance(own, rival):
-        return fitted.distance(np.array([own, rival, 0], np.float32), 0)
+        return fitted.distance(np.array([own, rival, rival], np.float32), 0)
 
-    assert distance(0.8, 0) == distance(0.8, 0.5) < distance(0.8, 0.6) < distance(0.8, 0.7)
-    assert distance(0.8, 0.75) == distance(0.8, 0.8) < 1
+    assert distance(0.8, 0) == distance(0.8, 0.5) < distance(0.8, 0.6) < distance(0.8, 0.65)
+    assert distance(0.8, 0.7) == distance(0.8, 0.8) < 1
     assert distance(1, 0.5) == 0
+
+
+def test_the_two_nearest_rivals_count_three_to_one_and_no_others_do():
+    def distance(*rivals):
+        count = len(rivals) + 1
+        return fit(np.eye(count, 1000), range(count)).distance(np.array([0.8, *rivals]), 0)
+
+    assert distance(0.55, 0.35, 0.3) == distance(0, 0.35, 0.55) > distance(0.55, 0.3, 0.3)
+    assert distance(0.55, 0.35) == pytest.approx(distance(0.5, 0.5)) == distance(0.5)
+
+
+def test_radius_grows_with_how_far_a_turn_moves_the_object():
+    axes = np.eye(2, 1000, dtype=np.float32)
+    turned = unit(np.array([axes[0], 3 * axes[0] + 4 * axes[1], axes[1]]))
+    still, moved = fit(axes[:1], [0]).radii, fit(axes[:1], [0], turned).radii
+    assert moved - still == pytest.approx(matcher._OF_TURN * (0 + 0.4 + 1) / 3)
 
 
 def test_radius_follows_a_classs_own_step_and_the_others_too():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -33,6 +34,9 @@ _EDGE = 0.4
 _COVERED = 0.4
 _LIKENESS_WEIGHT = 4.0
 """Against a peak, in choosing whose a box is."""
+_CLOSE_CALL = 1.25
+_CORE = 0.6
+"""A close call gets a second look, at this share of its box's sides."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,11 @@ class Found:
     """In units of the thing's radius, so at most 1. Less is surer."""
     box: Box
     """(x0, y0, x1, y1), in fractions of the upright photo."""
+
+
+class _Look(NamedTuple):
+    details: Floats
+    likenesses: Floats
 
 
 class Finder:
@@ -80,16 +89,15 @@ class Finder:
     def candidates(self, frame: Image.Image) -> list[Found]:
         """The best box of each label that one was taken for, at any distance, best first."""
         best: dict[str, Found] = {}
-        for found in sorted(self._looks(frame), key=lambda found: found.distance):
+        for found in sorted(self._search(frame), key=lambda found: found.distance):
             best.setdefault(found.label, found)
         return list(best.values())
 
     def distance(self, frame: Image.Image, label: str, box: Box) -> float:
-        """How far what lies in `box` is from the thing called `label`. It takes one forward."""
-        index, details = self._labels.index(label), self._details(frame, box)
-        return self._distance(details, self._matcher.likenesses(details), index)
+        """How far what lies in `box` is from the thing called `label`."""
+        return self._judged(frame, box, self._look(frame, box), self._labels.index(label))
 
-    def _looks(self, frame: Image.Image) -> Iterator[Found]:
+    def _search(self, frame: Image.Image) -> Iterator[Found]:
         pixels = squashed(frame, self._size)
         if is_blank(pixels):
             return
@@ -105,10 +113,9 @@ class Finder:
             fine = cells.finer(heats[hottest] * free)
             box = best_box(fine - _EDGE * fine.max())
             inside = cells.coverage(box) > _COVERED
-            details = self._details(frame, box)
-            likenesses = self._matcher.likenesses(details)
-            index = int((_peaks(heats * inside) + _LIKENESS_WEIGHT * likenesses).argmax())
-            distance = self._distance(details, likenesses, index)
+            look = self._look(frame, box)
+            index = int((_peaks(heats * inside) + _LIKENESS_WEIGHT * look.likenesses).argmax())
+            distance = self._judged(frame, box, look, index)
             yield Found(self._labels[index], distance, box)
             # A thing that was refused here may yet be elsewhere, beside its look-alike.
             if distance <= 1:
@@ -117,12 +124,21 @@ class Finder:
                 further[hottest] = np.inf
             free, needed = free & ~inside, further
 
-    def _details(self, frame: Image.Image, box: Box) -> Floats:
+    def _look(self, frame: Image.Image, box: Box) -> _Look:
         crop = cropped(frame, box, self._graphs.image_size)
-        return details_of(self._graphs, crop, self._knowledge.gammas)
+        details = details_of(self._graphs, crop, self._knowledge.gammas)
+        return _Look(details, self._matcher.likenesses(details))
 
-    def _distance(self, details: Floats, likenesses: Floats, index: int) -> float:
+    def _judged(self, frame: Image.Image, box: Box, look: _Look, index: int) -> float:
+        """New surroundings can put a thing just out of reach, and its core shows less of them."""
+        distance = self._distance(look, index)
+        if 1 < distance <= _CLOSE_CALL:
+            return min(distance, self._distance(self._look(frame, box.scaled(_CORE)), index))
+        return distance
+
+    def _distance(self, look: _Look, index: int) -> float:
         """An ignored thing is as far away as can be, so that a tracker lets go of it too."""
+        details, likenesses = look
         if self._ignored and self._ignored.refuses(details, index):
             likenesses = np.full_like(likenesses, -1)
         return self._matcher.distance(likenesses, index)

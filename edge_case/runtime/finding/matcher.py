@@ -1,29 +1,33 @@
 """The closer look: how like each object a crop is, and how like it must be."""
 
+import heapq
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from edge_case.runtime.engines import Floats
+from edge_case.runtime.finding.turns import TURNS
 from edge_case.runtime.heads.examples import Examples, members, spaced
 from edge_case.runtime.heads.vectors import group_means, unit
 
-_NEAREST_SHARE = 0.5
+_NEAREST_SHARE = 0.75
 """Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre."""
 
-_OF_STEP, _OF_RIVAL = 0.44, 0.485
+_OF_STEP, _OF_TURN, _OF_RIVAL = 0.545, 0.15, 0.37
 _STEP_VIEWS = 5
 """Steps are taken among this few views, or a video's would be shorter than those to a new photo."""
-_OWN_STEP = 0.4
+_OWN_STEP = 0.35
 """A few views give a noisy step, so the rest of it is the mean of all classes that have one."""
+_SECOND_RIVAL = 0.25
+"""Its share, beside the first's. One rival may be near by chance."""
 
 # In spans.
-_LONGEST_STEP = 0.45
+_LONGEST_STEP = 0.375
 """A lone view is taken to have this one."""
-_NEAREST_RIVAL = 0.365
+_NEAREST_RIVAL = 0.42
 """It keeps two taught twins from hiding each other."""
-_FARTHEST_RIVAL, _FARTHER_A_CLASS, _MOST_CLASSES = 0.5, 0.025, 10
+_FARTHEST_RIVAL, _FARTHER_A_CLASS, _MOST_CLASSES = 0.6, 0.015, 10
 """Among few classes, it proves little that none of the others is near."""
 _LESS_IF_TURNED = 0.05
 """Each turn is one more chance for a stranger to match."""
@@ -49,19 +53,20 @@ class Matcher(NamedTuple):
 
     @classmethod
     def fit(cls, views: Examples, turned: Floats) -> Self:
-        """An object whose views are close together is held tighter."""
+        """An object is held tighter the less it changes from view to view, and as it is turned."""
         units = unit(views.embeddings[np.argsort(views.classes, kind="stable")])
         classes, counts = np.sort(views.classes), views.counts
-        centres = group_means(units, classes)
+        directions = unit(group_means(units, classes))
         steps = np.array(
             [_step(units[spaced(own, _STEP_VIEWS)]) for own in members(classes.tolist())]
         )
         if (several := counts > 1).any():
             steps[several] += (1 - _OWN_STEP) * (steps[several].mean() - steps[several])
         span = max(1 - float(np.square(units.sum(1)).mean()) / units.shape[1], _LEAST_SPAN)
-        radii = _OF_STEP * np.minimum(steps, _LONGEST_STEP * span)
+        turns = 1 - (turned.reshape(len(counts), TURNS, -1).mean(1) * directions).sum(1)
+        radii = _OF_STEP * np.minimum(steps, _LONGEST_STEP * span) + _OF_TURN * turns.clip(0)
         starts = counts.cumsum() - counts
-        return cls(units, starts, unit(centres), turned, radii.astype(np.float32), span)
+        return cls(units, starts, directions, turned, radii.astype(np.float32), span)
 
     def likenesses(self, details: Floats) -> Floats:
         """(K): at most 1."""
@@ -79,7 +84,9 @@ class Matcher(NamedTuple):
         """
         others = likenesses.tolist()
         own: float = others.pop(index)
-        rival = max((1 - max(others, default=-1)) / self.span, _NEAREST_RIVAL)
+        rivals = heapq.nlargest(2, others) or [-1.0]
+        shared = rivals[0] + _SECOND_RIVAL * (rivals[-1] - rivals[0])
+        rival = max((1 - shared) / self.span, _NEAREST_RIVAL)
         farthest = _FARTHEST_RIVAL + _FARTHER_A_CLASS * min(len(likenesses), _MOST_CLASSES)
         slack = _OF_RIVAL * self.span * min(rival, farthest)
         return max(0.0, (1 - own) / (float(self.radii[index]) + slack))

@@ -51,6 +51,12 @@ class Box(NamedTuple):
         height = max(0.0, min(self.y1, other.y1) - max(self.y0, other.y0))
         return width * height / (self.area + other.area - width * height)
 
+    def scaled(self, factor: float) -> "Box":
+        """About its centre."""
+        inset = (1 - factor) / 2
+        across, down = inset * (self.x1 - self.x0), inset * (self.y1 - self.y0)
+        return Box(self.x0 + across, self.y0 + down, self.x1 - across, self.y1 - down)
+
     def window(self, width: int, height: int) -> tuple[int, int, int, int]:
         """The pixels that the model is shown of this box, in a photo of that size.
 

@@ -6,7 +6,7 @@ enum Colors {
 
   private static let levels = 4
   private static let side = 32
-  private static let falloff = 6.0
+  private static let weights: Vector = Cells.offCentre(grid: side).map { exp(-6 * $0) }
   /// Each channel's value of this rank is taken for white, which undoes the light's own colour.
   private static let white = side * side * 95 / 100
   private static let darkestWhite = 25.0
@@ -16,7 +16,6 @@ enum Colors {
     let pixels = try Pixels(bytes: crop.rgb, width: crop.side, height: crop.side)
     let planes = Frame(pixels).squashed(side: side).planes
     let channels = Examples.rows(of: planes, length: side * side).map(shares)
-    let weights: Vector = Cells.offCentre(grid: side).map { exp(-falloff * $0) }
     return channels[0].flatMap { red in
       channels[1].flatMap { green in channels[2].map(weights.times(red).times(green).dot) }
     }

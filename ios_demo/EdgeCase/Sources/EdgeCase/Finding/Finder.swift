@@ -28,6 +28,11 @@ actor Finder {
   private static let covered = 0.4
   /// Against a peak, in choosing whose a box is.
   private static let likenessWeight = 4.0
+  // A close call gets a second look, at this share of its box's sides.
+  private static let closeCall = 1.25
+  private static let core = 0.6
+
+  private typealias Look = (details: Vector, likenesses: Vector)
 
   private let bundle: ModelBundle
   private let side: Int
@@ -58,17 +63,16 @@ actor Finder {
   /// The best box of each label that one was taken for, at any distance, best first.
   nonisolated func candidates(in frame: Frame) async throws -> [Found] {
     var seen = Set<String>()
-    return try await looks(at: frame).bestFirst.filter { seen.insert($0.label).inserted }
+    return try await search(frame).bestFirst.filter { seen.insert($0.label).inserted }
   }
 
-  /// How far what now lies in a thing's box is from that thing. It takes one forward.
+  /// How far what now lies in a thing's box is from that thing.
   nonisolated func distance(of found: Found, in frame: Frame) async throws -> Double {
     guard let index = labels.firstIndex(of: found.label) else { return .infinity }
-    let (matcher, details) = (await matcher(), try await self.details(of: found.box, in: frame))
-    return distance(details, matcher.likenesses(details), to: index, by: matcher)
+    return try await judged(look(at: found.box, in: frame), at: found.box, in: frame, as: index)
   }
 
-  private nonisolated func looks(at frame: Frame) async throws -> [Found] {
+  private nonisolated func search(_ frame: Frame) async throws -> [Found] {
     let square = frame.squashed(side: side)
     if square.isBlank { return [] }
     let (cells, matcher) = (try await Cells(of: square, bundle: bundle), await matcher())
@@ -87,12 +91,11 @@ actor Finder {
       guard peaks[hottest].isFinite else { break }
       let box = cells.box(around: heats[hottest].times(free), edge: Self.edge)
       let inside: Vector = cells.coverage(box).map { $0 > Self.covered ? 1 : 0 }
-      let details = try await self.details(of: box, in: frame)
-      let likenesses = matcher.likenesses(details)
+      let look = try await self.look(at: box, in: frame)
       var claims = Self.peaks(heats, within: inside)
-      claims.add(likenesses, times: Self.likenessWeight)
+      claims.add(look.likenesses, times: Self.likenessWeight)
       let index = claims.argmax
-      let distance = self.distance(details, likenesses, to: index, by: matcher)
+      let distance = try await judged(look, at: box, in: frame, as: index)
       looks.append(Found(label: labels[index], distance: distance, box: box))
       // A thing that was refused here may yet be elsewhere, beside its look-alike.
       if distance <= 1 { further[index] = .infinity }
@@ -102,17 +105,27 @@ actor Finder {
     return looks
   }
 
-  private nonisolated func details(of box: Box, in frame: Frame) async throws -> Vector {
+  private nonisolated func look(at box: Box, in frame: Frame) async throws -> Look {
     let crop = frame.cropped(box, side: bundle.manifest.imageSize)
-    return Vector(widening: try await Details.of(bundle.graphs, crop, knowledge.gammas))
+    let details = Vector(widening: try await Details.of(bundle.graphs, crop, knowledge.gammas))
+    return (details, await matcher().likenesses(details))
+  }
+
+  /// New surroundings can put a thing just out of reach, and its core shows less of them.
+  private nonisolated func judged(_ look: Look, at box: Box, in frame: Frame, as index: Int)
+    async throws -> Double
+  {
+    let first = await distance(look, to: index)
+    guard first > 1, first <= Self.closeCall else { return first }
+    let closer = try await self.look(at: box.scaled(by: Self.core), in: frame)
+    return min(first, await distance(closer, to: index))
   }
 
   /// An ignored thing is as far away as can be, so that a tracker lets go of it too.
-  private nonisolated func distance(
-    _ details: Vector, _ likenesses: Vector, to index: Int, by matcher: Matcher
-  ) -> Double {
-    let isIgnored = knowledge.crops.refuse(details, as: index, ignored: ignored)
-    return matcher.distance(isIgnored ? likenesses.map { _ in -1 } : likenesses, to: index)
+  private nonisolated func distance(_ look: Look, to index: Int) async -> Double {
+    let isIgnored = knowledge.crops.refuse(look.details, as: index, ignored: ignored)
+    let likenesses: Vector = isIgnored ? look.likenesses.map { _ in -1 } : look.likenesses
+    return await matcher().distance(likenesses, to: index)
   }
 
   private func matcher() -> Matcher {

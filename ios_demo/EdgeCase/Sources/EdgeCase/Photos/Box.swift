@@ -37,6 +37,12 @@ public struct Box: Equatable, Sendable {
     return across * down / (area + other.area - across * down)
   }
 
+  /// About its centre.
+  func scaled(by factor: Double) -> Box {
+    let (across, down) = ((1 - factor) / 2 * width, (1 - factor) / 2 * height)
+    return Box(x0: x0 + across, y0: y0 + down, x1: x1 - across, y1: y1 - down)
+  }
+
   /// The pixels that the model is shown of this box, in a photo of that size.
   ///
   /// A square would be mostly surroundings for a long thing, and the box itself would distort it.

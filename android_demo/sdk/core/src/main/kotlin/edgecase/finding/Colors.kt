@@ -11,6 +11,7 @@ internal const val COLOR_BINS = LEVELS * LEVELS * LEVELS
 private const val SIDE = 32
 private const val AREA = SIDE * SIDE
 private const val FALLOFF = 6
+private val WEIGHTS = DoubleArray(AREA) { exp(-FALLOFF * offCentre(SIDE, it)) }
 
 /** Each channel's value of this rank is taken for white, which undoes the light's own colour. */
 private const val WHITE = AREA * 95 / 100
@@ -22,12 +23,11 @@ internal fun Square.histogram(): FloatArray {
     val (red, green, blue) = List(3) { channel ->
         shares(IntArray(AREA) { rgb[3 * it + channel].unsigned() })
     }
-    val weights = DoubleArray(AREA) { exp(-FALLOFF * offCentre(SIDE, it)) }
     return FloatArray(COLOR_BINS) { bin ->
         val r = red[bin / LEVELS / LEVELS]
         val g = green[bin / LEVELS % LEVELS]
         val b = blue[bin % LEVELS]
-        (0 until AREA).sumOf { weights[it] * r[it] * g[it] * b[it] }.toFloat()
+        (0 until AREA).sumOf { WEIGHTS[it] * r[it] * g[it] * b[it] }.toFloat()
     }
 }
 

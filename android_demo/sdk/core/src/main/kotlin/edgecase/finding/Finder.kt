@@ -21,6 +21,12 @@ private const val COVERED = 0.4
 /** Against a peak, in choosing whose a box is. */
 private const val LIKENESS_WEIGHT = 4.0
 
+// A close call gets a second look, at this share of its box's sides.
+private const val CLOSE_CALL = 1.25
+private const val CORE = 0.6
+
+private class Look(val details: FloatArray, val likenesses: DoubleArray)
+
 /** Looks at the whole frame once, then closer wherever an object's heat is high. */
 internal class Finder(
     private val graphs: Graphs,
@@ -41,13 +47,13 @@ internal class Finder(
 
     /** The best box of each label that one was taken for, at any distance, best first. */
     fun candidates(frame: Pixels): List<Found> =
-        looks(frame).sortedBy { it.distance }.distinctBy { it.label }
+        search(frame).sortedBy { it.distance }.distinctBy { it.label }
 
-    /** How far what lies in [box] is from the thing called [label]. It takes one forward. */
+    /** How far what lies in [box] is from the thing called [label]. */
     fun distance(frame: Pixels, label: String, box: Box): Double =
-        details(frame, box).let { distance(it, matcher.likenesses(it), labels.indexOf(label)) }
+        judged(frame, box, look(frame, box), labels.indexOf(label))
 
-    private fun looks(frame: Pixels): List<Found> {
+    private fun search(frame: Pixels): List<Found> {
         val pixels = frame.squashed(size)
         if (pixels.isBlank()) return emptyList()
         val cells = Cells(graphs, pixels)
@@ -65,12 +71,11 @@ internal class Finder(
                 .maxByOrNull(peaks::get) ?: break
             val box = cells.boxAround(heat(hottest, free), EDGE)
             val inside = cells.coverage(box).run { indices.filter { this[it] > COVERED }.toSet() }
-            val details = details(frame, box)
-            val likenesses = matcher.likenesses(details)
+            val look = look(frame, box)
             val k = labels.indices.maxBy {
-                peak(heat(it, inside)) + LIKENESS_WEIGHT * likenesses[it]
+                peak(heat(it, inside)) + LIKENESS_WEIGHT * look.likenesses[it]
             }
-            val distance = distance(details, likenesses, k)
+            val distance = judged(frame, box, look, k)
             looks += Found(labels[k], distance, box)
             // A thing that was refused here may yet be elsewhere, beside its look-alike.
             if (distance <= 1) further[k] = Double.POSITIVE_INFINITY
@@ -79,13 +84,23 @@ internal class Finder(
         return looks
     }
 
-    private fun details(frame: Pixels, box: Box): FloatArray =
-        graphs.details(frame.cropped(box, graphs.imageSize), knowledge.gammas)
+    private fun look(frame: Pixels, box: Box): Look {
+        val details = graphs.details(frame.cropped(box, graphs.imageSize), knowledge.gammas)
+        return Look(details, matcher.likenesses(details))
+    }
+
+    /** New surroundings can put a thing just out of reach, and its core shows less of them. */
+    private fun judged(frame: Pixels, box: Box, look: Look, k: Int): Double {
+        val distance = distance(look, k)
+        if (distance <= 1 || distance > CLOSE_CALL) return distance
+        return minOf(distance, distance(look(frame, box.scaled(CORE)), k))
+    }
 
     /** An ignored thing is as far away as can be, so that a tracker lets go of it too. */
-    private fun distance(details: FloatArray, likenesses: DoubleArray, k: Int): Double {
-        val isIgnored = crops.ignores(details, k, ignored)
-        return matcher.distance(if (isIgnored) DoubleArray(labels.size) { -1.0 } else likenesses, k)
+    private fun distance(look: Look, k: Int): Double {
+        val isIgnored = crops.ignores(look.details, k, ignored)
+        val likenesses = if (isIgnored) DoubleArray(labels.size) { -1.0 } else look.likenesses
+        return matcher.distance(likenesses, k)
     }
 
     private fun peak(heat: DoubleArray) = heat.sortedArray().takeLast(PEAK_CELLS).average()

@@ -11,26 +11,30 @@ import edgecase.heads.unit
 import kotlin.math.pow
 
 /** Of a likeness, the share that is the cosine to the nearest view. The rest is to the centre. */
-private const val NEAREST_SHARE = 0.5
+private const val NEAREST_SHARE = 0.75
 
-private const val OF_STEP = 0.44
-private const val OF_RIVAL = 0.485
+private const val OF_STEP = 0.545
+private const val OF_TURN = 0.15
+private const val OF_RIVAL = 0.37
 
 /** Steps are taken among this few views, or a video's would be shorter than a new photo's. */
 private const val STEP_VIEWS = 5
 
 /** A few views give a noisy step, so the rest of it is the mean of all classes that have one. */
-private const val OWN_STEP = 0.4
+private const val OWN_STEP = 0.35
+
+/** Its share, beside the first's. One rival may be near by chance. */
+private const val SECOND_RIVAL = 0.25
 
 /** In spans. A lone view is taken to have this one. */
-private const val LONGEST_STEP = 0.45
+private const val LONGEST_STEP = 0.375
 
 /** In spans. It keeps two taught twins from hiding each other. */
-private const val NEAREST_RIVAL = 0.365
+private const val NEAREST_RIVAL = 0.42
 
 // In spans. Among few classes, it proves little that none of the others is near.
-private const val FARTHEST_RIVAL = 0.5
-private const val FARTHER_A_CLASS = 0.025
+private const val FARTHEST_RIVAL = 0.6
+private const val FARTHER_A_CLASS = 0.015
 private const val MOST_CLASSES = 10
 
 /** In spans too. Each turn is one more chance for a stranger to match. */
@@ -52,8 +56,11 @@ internal class Matcher(views: Examples, turned: List<FloatArray>) {
     private val span = units.flatten().map { 1 - it.toDoubles().sum().pow(2) / it.size }.average()
         .coerceAtLeast(LEAST_SPAN)
 
-    // An object whose views are close together is held tighter.
-    private val radii = pooledSteps(units).map { OF_STEP * minOf(it, LONGEST_STEP * span) }
+    // An object is held tighter the less it changes from view to view, and as it is turned.
+    private val radii = pooledSteps(units).mapIndexed { k, step ->
+        val turn = 1 - turns[k].map { it dot directions[k] }.average()
+        OF_STEP * minOf(step, LONGEST_STEP * span) + OF_TURN * maxOf(0.0, turn)
+    }
 
     /** For each class. They are at most 1. */
     fun likenesses(details: FloatArray) = DoubleArray(units.size) { k ->
@@ -68,7 +75,8 @@ internal class Matcher(views: Examples, turned: List<FloatArray>) {
      */
     fun distance(likenesses: DoubleArray, k: Int): Double {
         val others = likenesses.filterIndexed { at, _ -> at != k }
-        val rival = (1 - (others.maxOrNull() ?: -1.0)) / span
+        val rivals = others.sortedDescending().take(2).ifEmpty { listOf(-1.0) }
+        val rival = (1 - rivals.first() - SECOND_RIVAL * (rivals.last() - rivals.first())) / span
         val farthest = FARTHEST_RIVAL + FARTHER_A_CLASS * minOf(likenesses.size, MOST_CLASSES)
         val slack = OF_RIVAL * span * rival.coerceIn(NEAREST_RIVAL, farthest)
         return maxOf(0.0, (1 - likenesses[k]) / (radii[k] + slack))

@@ -36,6 +36,12 @@ public data class Box(val x0: Double, val y0: Double, val x1: Double, val y1: Do
 
     internal val edges: List<Double> get() = listOf(x0, y0, x1, y1)
 
+    /** About its centre. */
+    internal fun scaled(factor: Double): Box {
+        val (across, down) = (1 - factor) / 2 * (x1 - x0) to (1 - factor) / 2 * (y1 - y0)
+        return Box(x0 + across, y0 + down, x1 - across, y1 - down)
+    }
+
     /**
      * The pixels that the model is shown of this box, in a photo of that size.
      *
