@@ -31,7 +31,7 @@ Outcomes: TypeAlias = Iterator[tuple[str, float]]
 Teaching: TypeAlias = Mapping[str, Sequence[Photo]]
 Paths: TypeAlias = dict[str, list[Path]]
 
-_ADVICE_EPISODES, _CLIP_EPISODES, _IGNORE_EPISODES, _TWIN_EPISODES = 6, 5, 8, 30
+_ADVICE_EPISODES, _CLIP_EPISODES, _IGNORE_EPISODES, _TWIN_EPISODES = 6, 10, 8, 30
 
 
 class Results(Record):
@@ -174,11 +174,11 @@ def measure(bundle: edge_case.Bundle, folder: Path, data: Path, split: str) -> R
         parts = [advice(new, bundle, folder, split, rng) for _ in range(_ADVICE_EPISODES)]
         parts += [ignoring(new(), folder, split, rng) for _ in range(_IGNORE_EPISODES)]
         parts += [twins(new(), folder, split, rng) for _ in range(_TWIN_EPISODES)]
-        for _ in range(_CLIP_EPISODES):
+        for first in range(_CLIP_EPISODES):
             cloth, drawn = things.woven(rng), shuffled(things.cutouts(folder, split), rng)[:10]
             parts.append(clips(bundle, "cut-outs", list(map(turned, drawn)), rng))
             if split == "test":
-                views = [[load_frame(p, 128) for p in one] for one in shuffled(coil, rng)[:10]]
+                views = [[load_frame(p, 128) for p in one] for one in coil[first::_CLIP_EPISODES]]
                 parts.append(clips(bundle, "coil100", views, rng))
         for name, outcome in (pair for part in parts for pair in part):
             trials.setdefault(name, []).append(float(outcome))

@@ -53,7 +53,9 @@ _LEAST_BELOW = 0.002
 """Where no two photos are alike, none is the odd one."""
 
 # For the mean likeness between two objects' photos. Their *agreement* is that among their own.
-_CONFUSABLE, _OF_AGREEMENT = 0.425, 0.3
+_CONFUSABLE, _OF_AGREEMENT = 0.44, 0.3
+_OF_LEAD = 0.1
+"""Finding is readier to take a thing for an object the more that one leads all others."""
 _ABOVE_CHANCE = 0.12
 _SAME_OBJECT = 0.04
 """The largest shortfall. It estimates half the squared distance between the true centres."""
@@ -176,9 +178,11 @@ class _Evidence:
         closeness[index] = -np.inf
         best = int(closeness.argmax())
         stands_out = between[best] >= self._chances(centre, [index, best]) + _ABOVE_CHANCE
+        lead = between[best] - np.delete(between, [index, best]).max(initial=_CHANCE)
+        is_close = closeness[best] + _OF_LEAD * lead >= _CONFUSABLE
         if within[best] - between[best] <= _SAME_OBJECT:
             yield Advice(AdviceCode.ALREADY_TAUGHT, label=self._labels[best])
-        elif self._crops is not None and closeness[best] >= _CONFUSABLE and stands_out:
+        elif self._crops is not None and is_close and stands_out:
             yield Advice(AdviceCode.CONFUSABLE, label=self._labels[best])
 
 

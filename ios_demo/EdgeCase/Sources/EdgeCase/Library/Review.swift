@@ -122,7 +122,9 @@ struct Evidence {
       return [Advice(.alreadyTaught, label: labels[best])]
     }
     let least: Double = chance(of: lesson.mean, without: [index, best]) + Rule.aboveChance
-    let isConfusable = marks != nil && closeness[best] >= Rule.confusable && between[best] >= least
+    let next: Double = others.filter { $0 != best }.map { between[$0] }.reduce(Rule.chance, max)
+    let isClose = closeness[best] + Rule.ofLead * (between[best] - next) >= Rule.confusable
+    let isConfusable = marks != nil && isClose && between[best] >= least
     return isConfusable ? [Advice(.confusable, label: labels[best])] : []
   }
 }
@@ -186,9 +188,11 @@ private enum Rule {
   static let leastBelow = 0.002
 
   // For the mean likeness between two objects' photos. Their *agreement* is that among their own.
-  static let confusable = 0.425
+  static let confusable = 0.44
   static let ofAgreement = 0.3
   static let aboveChance = 0.12
+  /// Finding is readier to take a thing for an object the more that one leads all others.
+  static let ofLead = 0.1
   /// The largest shortfall.
   static let sameObject = 0.04
   static let leastAgreement = 0.25

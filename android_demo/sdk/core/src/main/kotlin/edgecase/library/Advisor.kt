@@ -52,9 +52,12 @@ private const val UNLIKE_OF_USUAL = 0.35
 private const val LEAST_BELOW = 0.002
 
 // For the mean likeness between two objects' photos. Their *agreement* is that among their own.
-private const val CONFUSABLE = 0.425
+private const val CONFUSABLE = 0.44
 private const val OF_AGREEMENT = 0.3
 private const val ABOVE_CHANCE = 0.12
+
+/** Finding is readier to take a thing for an object the more that one leads all others. */
+private const val OF_LEAD = 0.1
 
 /** The largest shortfall. */
 private const val SAME_OBJECT = 0.04
@@ -175,9 +178,11 @@ internal class Advisor(
         fun closeness(other: Int) = between[other] - OF_AGREEMENT * within[other]
         val best = (labels.indices - k).maxByOrNull(::closeness) ?: return null
         val standsOut = between[best] >= chance(centre, setOf(k, best)) + ABOVE_CHANCE
+        val lead = between[best] - (between.slice(labels.indices - k - best) + CHANCE).max()
+        val isClose = closeness(best) + OF_LEAD * lead >= CONFUSABLE
         val code = when {
             within[best] - between[best] <= SAME_OBJECT -> AdviceCode.ALREADY_TAUGHT
-            knowledge != null && closeness(best) >= CONFUSABLE && standsOut -> AdviceCode.CONFUSABLE
+            knowledge != null && isClose && standsOut -> AdviceCode.CONFUSABLE
             else -> return null
         }
         return Advice(code, label = labels[best])
