@@ -44,7 +44,8 @@ def pairwise_radii(classes, prior_spread):
     for rows, apart, spread, weight in zip(classes, gaps, own, weights, strict=True):
         spread = min(0.99, np.average([pooled, spread], weights=[6, weight]))
         expected = max(0, 1 - (1 - spread) / np.linalg.norm(rows.mean(0)))
-        yield min(0.635, 0.076 + 0.98 * expected + 0.135 * min(apart))
+        wider = np.interp(len(rows), [5, 15], [1, 1.1])
+        yield min(0.635, wider * (0.076 + 0.98 * expected + 0.135 * min(apart)))
 
 
 def test_two_frames_that_just_fail_to_merge_shrink_no_radius():

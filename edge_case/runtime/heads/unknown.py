@@ -42,6 +42,8 @@ _OFFSET = 0.076
 _OF_EXPECTED = 0.98
 _OF_NEAREST_GAP = 0.135
 _WIDEST_RADIUS = 0.635
+_WIDER_A_VIEW, _FEW_VIEWS, _MOST_EXTRA_VIEWS = 0.01, 5, 10
+"""Many views pin the centre down, but bring a thing's odd sides no nearer to it."""
 
 
 class Boundary(NamedTuple):
@@ -94,5 +96,6 @@ def _radii(centres: Floats, counts: NDArray[np.intp], settings: UnknownSettings)
     # Where a new photo would lie from the class's centre.
     expected = np.maximum(1 - (1 - np.minimum(spreads, _WIDEST_SPREAD)) / lengths, 0)
     wanted = _OFFSET + _OF_EXPECTED * expected + _OF_NEAREST_GAP * apart.min(1)
+    wanted *= 1 + _WIDER_A_VIEW * (counts - _FEW_VIEWS).clip(0, _MOST_EXTRA_VIEWS)
     radii: Reals = np.minimum(wanted, _WIDEST_RADIUS)
     return radii

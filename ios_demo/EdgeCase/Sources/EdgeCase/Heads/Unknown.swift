@@ -73,7 +73,8 @@ struct Boundary {
       let expected: Double = max(0, 1 - (1 - spread) / lengths[k])
       let nearest: Double = gaps[k].reduce(.infinity, min)
       let wanted: Double = Rule.ofExpected * expected + Rule.ofNearestGap * nearest
-      return min(Rule.offset + wanted, Rule.widestRadius)
+      let extra: Double = min(max(counts[k] - Rule.fewViews, 0), Rule.mostExtraViews)
+      return min((Rule.offset + wanted) * (1 + Rule.widerAView * extra), Rule.widestRadius)
     }
   }
 }
@@ -103,4 +104,8 @@ private enum Rule {
   static let ofExpected = 0.98
   static let ofNearestGap = 0.135
   static let widestRadius = 0.635
+  // Many views pin the centre down, but bring a thing's odd sides no nearer to it.
+  static let widerAView = 0.01
+  static let fewViews = 5.0
+  static let mostExtraViews = 10.0
 }

@@ -35,6 +35,11 @@ private const val OF_EXPECTED = 0.98
 private const val OF_NEAREST_GAP = 0.135
 private const val WIDEST_RADIUS = 0.635
 
+// Many views pin the centre down, but bring a thing's odd sides no nearer to it.
+private const val WIDER_A_VIEW = 0.01
+private const val FEW_VIEWS = 5
+private const val MOST_EXTRA_VIEWS = 10
+
 /** Where each class ends. */
 internal class Boundary(val directions: List<FloatArray>, val radii: FloatArray) {
     /** How far [query] is from class [k], in units of its radius. 1 or less is known. */
@@ -90,6 +95,7 @@ private fun radii(
         // Where a new photo would lie from the class's centre.
         val expected = maxOf(0.0, 1 - (1 - minOf(spread, WIDEST_SPREAD)) / centres[k].length())
         val wanted = OFFSET + OF_EXPECTED * expected + OF_NEAREST_GAP * gaps[k].min()
-        minOf(wanted, WIDEST_RADIUS).toFloat()
+        val extra = (counts[k] - FEW_VIEWS).coerceIn(0, MOST_EXTRA_VIEWS)
+        minOf(wanted * (1 + WIDER_A_VIEW * extra), WIDEST_RADIUS).toFloat()
     }
 }
