@@ -102,10 +102,10 @@ def _rival(look: Callable[[Photo], Floats], episodes: list[Episode]) -> dict[str
 
 
 @app.command()
-def model(name: str, folder: Path, split: str = "test") -> None:
-    """A built-in model, with its defaults."""
-    results = measure(edge_case.load(bundle_of(name), "onnx", 1), folder, split)
-    save(result_path(name, split), results)
+def model(name: str, folder: Path, split: str = "test", *, int8: bool = False) -> None:
+    """A built-in model, with its defaults. For `int8`, run `benchmarks.precisions` first."""
+    bundle = edge_case.load(bundle_of(name), "onnx", 1, "int8" if int8 else "fp32")
+    save(result_path(f"{name}-int8" if int8 else name, split), measure(bundle, folder, split))
 
 
 @app.command()

@@ -31,7 +31,7 @@ Outcomes: TypeAlias = Iterator[tuple[str, float]]
 Teaching: TypeAlias = Mapping[str, Sequence[Photo]]
 Paths: TypeAlias = dict[str, list[Path]]
 
-_ADVICE_EPISODES, _CLIP_EPISODES, _IGNORE_EPISODES, _TWIN_EPISODES = 6, 10, 8, 30
+_ADVICE_EPISODES, _CLIP_EPISODES, _IGNORE_EPISODES, _TWIN_EPISODES = 12, 10, 8, 30
 
 
 class Results(Record):
@@ -50,7 +50,8 @@ def result_path(name: str, split: str = "test") -> Path:
 def clips(
     bundle: edge_case.Bundle, source: str, objects: list[list[Image.Image]], rng: Rng
 ) -> Outcomes:
-    """A clip shows every other view of an object, and the rest are asked."""
+    """A clip shows every other view of an object, and the rest are asked. Ten are taught."""
+    objects, untaught = objects[:10], objects[10:]
     chosen: dict[str, list[Photo]] = {}
     even: dict[str, list[Photo]] = {}
     for number, views in enumerate(objects):
@@ -62,6 +63,8 @@ def clips(
         for number, views in enumerate(objects):
             answers = [profile.predict(view).known_label for view in spaced(views[1::2], 5)]
             yield f"clips/{source}/{name}", answers.count(str(number)) / len(answers)
+        for views in untaught:
+            yield f"clips/{source}/{name}/refused", not profile.predict(views[0]).known
 
 
 def advice(
@@ -160,8 +163,11 @@ def ignoring(library: Library, folder: Path, split: str, rng: Rng) -> Outcomes:
 def measure(bundle: edge_case.Bundle, folder: Path, data: Path, split: str) -> Results:
     """`coil100` is for reporting only, so `val` has no clips of it."""
     bundle.graphs.engine = Remembering(bundle.graphs.engine)
-    rng, trials = np.random.default_rng(0), dict[str, list[float]]()
+    trials = dict[str, list[float]]()
+    # Each part has its own seed, so that a change to one leaves the others' photos as they are.
+    for_advice, for_ignoring, for_twins, rng = np.random.default_rng(0).spawn(4)
     coil = list(folders.read_classes(data / "test-unseen/coil100").values())
+    groups = [coil[first::_CLIP_EPISODES] for first in range(_CLIP_EPISODES)]
 
     def turned(thing: Thing) -> list[Image.Image]:
         return [laid(Thing([view]), cloth(), 0.7, 0.02, rng).reduce(2) for view in thing.views]
@@ -171,14 +177,15 @@ def measure(bundle: edge_case.Bundle, folder: Path, data: Path, split: str) -> R
         def new() -> Library:
             return Library(tempfile.mkdtemp(dir=scratch), bundle)
 
-        parts = [advice(new, bundle, folder, split, rng) for _ in range(_ADVICE_EPISODES)]
-        parts += [ignoring(new(), folder, split, rng) for _ in range(_IGNORE_EPISODES)]
-        parts += [twins(new(), folder, split, rng) for _ in range(_TWIN_EPISODES)]
-        for first in range(_CLIP_EPISODES):
-            cloth, drawn = things.woven(rng), shuffled(things.cutouts(folder, split), rng)[:10]
+        parts = [advice(new, bundle, folder, split, for_advice) for _ in range(_ADVICE_EPISODES)]
+        parts += [ignoring(new(), folder, split, for_ignoring) for _ in range(_IGNORE_EPISODES)]
+        parts += [twins(new(), folder, split, for_twins) for _ in range(_TWIN_EPISODES)]
+        for episode in range(_CLIP_EPISODES):
+            cloth, drawn = things.woven(rng), shuffled(things.cutouts(folder, split), rng)[:20]
             parts.append(clips(bundle, "cut-outs", list(map(turned, drawn)), rng))
             if split == "test":
-                views = [[load_frame(p, 128) for p in one] for one in coil[first::_CLIP_EPISODES]]
+                both = groups[episode] + groups[episode - 1]
+                views = [[load_frame(p, 128) for p in one] for one in both]
                 parts.append(clips(bundle, "coil100", views, rng))
         for name, outcome in (pair for part in parts for pair in part):
             trials.setdefault(name, []).append(float(outcome))

@@ -22,12 +22,12 @@ _SPOILED = {
 
 def clips() -> Rows:
     results = _results()
-    yield ("Objects", f"The chosen frames (at most {results.most_kept})", "5 frames at even steps")
+    ways = {"chosen": f"The chosen ones (at most {results.most_kept})", "even": "5 at even steps"}
+    yield ("Objects", "Frames", "Recognised", "Untaught: refused")
     for source in ("coil100", "cut-outs"):
-        yield (
-            source,
-            *(f"{results.figures[f'clips/{source}/{way}']}" for way in ("chosen", "even")),
-        )
+        for way, frames in ways.items():
+            name = f"clips/{source}/{way}"
+            yield (source, frames, *(f"{results.figures[name + end]}" for end in ("", "/refused")))
 
 
 def advice() -> Rows:

@@ -7,7 +7,7 @@ from edge_case.evaluation.estimates import Estimate
 from edge_case.model.loading import BUILT_IN
 
 _RIVALS = {"dinov2-s": "Frozen DINOv2-S", "crop-search": "Frozen B0, 3 × 3 crops"}  # noqa: RUF001
-_NAMES = {model: f"`{model}`" for model in BUILT_IN} | _RIVALS
+_NAMES = {model: f"`{model}`" for model in BUILT_IN} | {"base-int8": "`base` in int8"} | _RIVALS
 
 
 def habits() -> Rows:
