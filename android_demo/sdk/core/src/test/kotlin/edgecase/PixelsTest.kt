@@ -62,6 +62,32 @@ class PixelsTest {
         }
     }
 
+    @Property(seed = "1", tries = 100)
+    fun `each pixel of a YUV frame gets its own chroma, wherever a line starts`(
+        @ForAll @IntRange(min = 1, max = 12) width: Int,
+        @ForAll @IntRange(min = 1, max = 12) height: Int,
+        @ForAll @IntRange(min = 1, max = 2) step: Int,
+        @ForAll orientation: Orientation
+    ) {
+        val (luma, u, v) = List(3) { Random(it).nextBytes(16 * height) }
+        val rows = List(height) { y ->
+            List(width) { x ->
+                val grey = luma[16 * y + x].unsigned()
+                val (cb, cr) = listOf(u, v).map { it[y / 2 * 16 + x / 2 * step].unsigned() - 128 }
+                val (red, green, blue) = listOf(1.402 * cr, -0.344 * cb - 0.714 * cr, 1.772 * cb)
+                    .map { (grey + it).roundToInt().coerceIn(0, 255) }
+                argb(red, green, blue)
+            }
+        }
+        fun plane(bytes: ByteArray, step: Int) = Plane(ByteBuffer.wrap(bytes), 16, step)
+        val frames = listOf(
+            YuvPixels(plane(luma, 1), plane(u, step), plane(v, step), width, height, orientation),
+            packed(rows, orientation = orientation)
+        )
+        val (ours, plain) = frames.map { it.reduced(12).rgb + it.reducedFrame().rgb }
+        ours.zip(plain) { a, b -> assertEquals(b.unsigned() * 1.0, a.unsigned() * 1.0, 1.0) }
+    }
+
     @Test
     fun `transparency is laid on white`() {
         val rows = List(2) { listOf(argb(9, 9, 9, alpha = 0), argb(0, 100, 255, alpha = 128)) }

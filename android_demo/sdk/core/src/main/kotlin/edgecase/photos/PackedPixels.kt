@@ -25,13 +25,16 @@ public class PackedPixels @JvmOverloads constructor(
     }
 
     override fun read(x: Int, y: Int, vertical: Boolean, line: IntArray) {
-        for (i in line.indices) line[i] = if (vertical) colorAt(x, y + i) else colorAt(x + i, y)
+        val channels = plane.pixelStride
+        val bytes = plane.line(x, y, vertical, line.size, channels)
+        for (i in line.indices) {
+            val at = i * channels
+            line[i] = argb(
+                bytes[at + red].unsigned(),
+                bytes[at + green].unsigned(),
+                bytes[at + blue].unsigned(),
+                if (alpha < 0) 255 else bytes[at + alpha].unsigned()
+            )
+        }
     }
-
-    private fun colorAt(x: Int, y: Int) = argb(
-        plane.sample(x, y, red),
-        plane.sample(x, y, green),
-        plane.sample(x, y, blue),
-        if (alpha < 0) 255 else plane.sample(x, y, alpha)
-    )
 }

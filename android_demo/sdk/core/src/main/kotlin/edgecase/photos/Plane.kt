@@ -6,8 +6,24 @@ import java.nio.ByteBuffer
 public class Plane(buffer: ByteBuffer, internal val rowStride: Int, internal val pixelStride: Int) {
     private val bytes = buffer.slice()
 
-    internal fun sample(x: Int, y: Int, channel: Int = 0): Int =
-        bytes.get(y * rowStride + x * pixelStride + channel).unsigned()
+    /**
+     * A copy of [count] pixels from ([x], [y]) rightwards, or downwards if [vertical], each of
+     * [channels] bytes. A buffer gives a whole row far faster than it does byte by byte.
+     */
+    internal fun line(x: Int, y: Int, vertical: Boolean, count: Int, channels: Int = 1): ByteArray {
+        val (start, line) = y * rowStride + x * pixelStride to ByteArray(count * channels)
+        val step = if (vertical) rowStride else pixelStride
+        if (step == channels) {
+            bytes.duplicate().apply { position(start) }.get(line)
+        } else {
+            for (channel in 0 until channels) {
+                for (i in 0 until count) {
+                    line[i * channels + channel] = bytes.get(start + i * step + channel)
+                }
+            }
+        }
+        return line
+    }
 
     internal fun checkHolds(name: String, width: Int, height: Int, channels: Int = 1) {
         val row = (width - 1L) * pixelStride + channels

@@ -21,14 +21,18 @@ internal fun resize(
     val narrowed = IntArray(rows * width)
     for (y in 0 until rows) {
         readRow(y, line)
-        for (x in 0 until width) narrowed[y * width + x] = kernels[x].apply(line, 0, 1)
+        for (x in 0 until width) {
+            narrowed[y * width + x] =
+                if (columns == width) line[x] else kernels[x].apply(line, 0, 1)
+        }
     }
     val rgb = ByteArray(width * height * 3)
     var at = 0
     for (y in 0 until height) {
         val kernel = Kernel(y, rows, height)
         for (x in 0 until width) {
-            val color = kernel.apply(narrowed, x, width)
+            val color =
+                if (rows == height) narrowed[y * width + x] else kernel.apply(narrowed, x, width)
             rgb[at++] = color.red().toByte()
             rgb[at++] = color.green().toByte()
             rgb[at++] = color.blue().toByte()

@@ -19,19 +19,30 @@ public class YuvPixels @JvmOverloads constructor(
     }
 
     override fun read(x: Int, y: Int, vertical: Boolean, line: IntArray) {
-        for (i in line.indices) line[i] = if (vertical) colorAt(x, y + i) else colorAt(x + i, y)
+        val greys = luma.line(x, y, vertical, line.size)
+        // Two pixels share each chroma sample, and the line may start with the second.
+        val odd = (if (vertical) y else x) % 2
+        val samples = (odd + line.size + 1) / 2
+        val blues = u.line(x / 2, y / 2, vertical, samples)
+        val reds = v.line(x / 2, y / 2, vertical, samples)
+        for (i in line.indices) {
+            val grey = greys[i].unsigned()
+            val cb = blues[(i + odd) shr 1].unsigned() - 128
+            val cr = reds[(i + odd) shr 1].unsigned() - 128
+            line[i] = argb(
+                shifted(grey, RED_OF_CR * cr),
+                shifted(grey, GREEN_OF_CB * cb + GREEN_OF_CR * cr),
+                shifted(grey, BLUE_OF_CB * cb)
+            )
+        }
     }
-
-    private fun colorAt(x: Int, y: Int): Int {
-        val grey = luma.sample(x, y)
-        val cb = u.sample(x / 2, y / 2) - 128
-        val cr = v.sample(x / 2, y / 2) - 128
-        return argb(
-            rounded(grey + 1.402f * cr),
-            rounded(grey - 0.344136f * cb - 0.714136f * cr),
-            rounded(grey + 1.772f * cb)
-        )
-    }
-
-    private fun rounded(value: Float) = (value + 0.5f).toInt().coerceIn(0, 255)
 }
+
+// In fixed point, which is several times faster than rounding floats.
+private const val ONE = 1 shl 16
+private const val RED_OF_CR = (1.402 * ONE).toInt()
+private const val GREEN_OF_CB = (-0.344136 * ONE).toInt()
+private const val GREEN_OF_CR = (-0.714136 * ONE).toInt()
+private const val BLUE_OF_CB = (1.772 * ONE).toInt()
+
+private fun shifted(grey: Int, by: Int) = minOf(255, maxOf(0, grey + ((by + ONE / 2) shr 16)))
