@@ -108,7 +108,8 @@ def test_exif_orientations(clean, tmp_path, orientation, suffix):
 )
 def test_formats_and_modes(clean, tmp_path, mode, name, options):
     image = clean.quantize() if mode == "P" else clean.convert(mode)
-    assert error(reloaded(image, tmp_path / name, **options), load_pixels(clean, SIZE)) < 2
+    saved = np.asarray(image.convert("RGB"))  # What a palette loses is not lost in reading.
+    assert error(reloaded(image, tmp_path / name, **options), load_pixels(saved, SIZE)) < 2
 
 
 def test_grey_of_8_and_16_bits(clean, tmp_path):
