@@ -257,6 +257,26 @@ def test_window_of_a_long_box_is_halfway_to_a_square():
     assert (right - left) / (bottom - top) == pytest.approx(2, rel=0.01)
 
 
+def resized_rows(pixels, size):
+    """Along the second axis, as docs/formats.md has it."""
+    scale = pixels.shape[1] / size
+    offsets = np.arange(pixels.shape[1]) + 0.5 - (np.arange(size)[:, None] + 0.5) * scale
+    weights = (1 - abs(offsets) / max(scale, 1)).clip(0)
+    fixed = (weights / weights.sum(1, keepdims=True) * 2**22 + 0.5).astype(int)
+    return (fixed @ pixels + 2**21) >> 22
+
+
+@given(st.integers(1, 300), st.integers(1, 300))
+def test_a_frame_of_any_shape_is_stretched_as_the_format_says(width, height):
+    pixels = np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8)
+    down, across = (2 ** int(np.log2(max(1, side / 16))) for side in (height, width))
+    rows, columns = height // down, width // across
+    blocks = pixels[: rows * down, : columns * across].reshape(rows, down, columns, across, 3)
+    means = (blocks.mean((1, 3)) + 0.5).astype(int)
+    expected = resized_rows(resized_rows(means, 16).swapaxes(0, 1), 16).swapaxes(0, 1)
+    np.testing.assert_array_equal(squashed(Image.fromarray(pixels), 16), expected)
+
+
 @pytest.mark.parametrize("size", [(1, 1), (1, 900), (2000, 100), (641, 480), (20_000, 20)])
 def test_any_frame_gives_its_squares_and_a_bounded_copy(size):
     frame = Image.new("RGB", size, (10, 120, 250))

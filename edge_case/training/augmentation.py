@@ -11,7 +11,8 @@ from typing import TypeVar
 import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
-from edge_case.runtime.photos.photo import Pixels, resize
+from edge_case.runtime.photos.photo import Pixels
+from edge_case.runtime.photos.resize import resize
 
 T = TypeVar("T")
 

@@ -20,7 +20,8 @@ from edge_case.runtime.adaptation.passes import adapt_in_passes
 from edge_case.runtime.engines import Floats
 from edge_case.runtime.engines.graphs import Graphs
 from edge_case.runtime.errors import EdgeCaseError
-from edge_case.runtime.photos.photo import Pixels, load_frame, resize
+from edge_case.runtime.photos.photo import Pixels, load_frame
+from edge_case.runtime.photos.resize import resize
 
 LARGEST_LOSS = 1.0
 """In points."""

@@ -8,6 +8,7 @@ from PIL import Image
 
 from edge_case.runtime.photos import decoding
 from edge_case.runtime.photos.box import Box
+from edge_case.runtime.photos.resize import resize
 
 KEPT_PIXELS = 640 * 480
 """Enough of a frame to find and crop from."""
@@ -41,8 +42,13 @@ def _resized(
 ) -> Image.Image:
     """Whole blocks of pixels are averaged first, which is several times faster than filtering."""
     left, top, right, bottom = window
-    across, down = max(1, (right - left) // width), max(1, (bottom - top) // height)
+    across, down = _block(right - left, width), _block(bottom - top, height)
     whole = (left, top, right - (right - left) % across, bottom - (bottom - top) % down)
     with decoding.own_pixel_limit():
         blocks = frame.reduce((across, down), whole)
-    return blocks.resize((width, height), Image.Resampling.BILINEAR)
+    return resize(blocks, width, height)
+
+
+def _block(side: int, size: int) -> int:
+    """A power of two. Pillow's releases round the means of other blocks differently."""
+    return 1 << (max(1, side // size).bit_length() - 1)

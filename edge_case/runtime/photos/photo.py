@@ -16,6 +16,7 @@ from edge_case.runtime.errors import InvalidInput
 from edge_case.runtime.photos import code_points, color, decoding, orientation
 from edge_case.runtime.photos.box import Box
 from edge_case.runtime.photos.frame import cropped
+from edge_case.runtime.photos.resize import resize
 
 Pixels: TypeAlias = NDArray[np.uint8]
 """Height x width x RGB."""
@@ -71,11 +72,6 @@ def load_square(photo: Photo, size: int) -> Image.Image:
 def load_frame(photo: Photo, short_side: int) -> Image.Image:
     """The whole upright sRGB photo, with enough detail for a resize to that `short_side`."""
     return _load(photo, short_side, lambda whole: whole)
-
-
-def resize(square: Image.Image, size: int) -> Image.Image:
-    """The antialiased bilinear resize that every SDK reproduces."""
-    return square.resize((size, size), Image.Resampling.BILINEAR)
 
 
 def _load(photo: Photo, short_side: int, crop: _Crop) -> Image.Image:

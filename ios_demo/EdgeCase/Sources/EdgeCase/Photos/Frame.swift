@@ -68,40 +68,32 @@ struct Frame {
 
   /// Whole blocks of pixels are averaged first, which is several times faster than filtering.
   private func shrunk(width: Int, height: Int) -> [UInt8] {
-    let block = (max(1, self.width / width), max(1, self.height / height))
-    return resized(width: width, height: height, block: block)
+    func block(_ ratio: Int) -> Int { 1 << (Int.bitWidth - 1 - max(1, ratio).leadingZeroBitCount) }
+    let blocks = (block(self.width / width), block(self.height / height))
+    return resized(width: width, height: height, block: blocks)
   }
 
-  /// Resizes the blocks along one axis and then the other, and rounds to 8 bits after each step, as
-  /// Pillow's `reduce` and `resize` do.
+  /// Resizes the blocks' rows and then their columns, and rounds to 8 bits after each step.
   private func resized(width: Int, height: Int, block: (width: Int, height: Int)) -> [UInt8] {
     let (columns, rows) = (self.width / block.width, self.height / block.height)
     let (narrow, shorten) = (Resize(from: columns, to: width), Resize(from: rows, to: height))
-    // Pillow 13 starts with the columns where that is much less work.
-    let shortensFirst = rows - height > max(0, 2 * (columns - width))
-    let narrowsFirst = !shortensFirst && columns != width
-    var row = [UInt8](repeating: 0, count: columns * 3)
-    var image = [UInt8]()
-    image.reserveCapacity(rows * (narrowsFirst ? width : columns) * 3)
-    for y in 0..<rows {
-      read(row: y, of: block, into: &row)
-      if narrowsFirst { narrow.appendResized(row: row, to: &image) } else { image += row }
+    let narrowed = (0..<rows).map { y in
+      // Given a constant, the compiler drops the loops over a block.
+      let row = block == (1, 1) ? means(inRow: y, of: (1, 1)) : means(inRow: y, of: block)
+      return columns == width ? row : narrow.resize(row: row)
     }
-    if rows != height { image = shorten.resizeColumns(image, rowLength: image.count / rows) }
-    if narrowsFirst || columns == width { return image }
-    return stride(from: 0, to: image.count, by: row.count).reduce(into: []) { output, start in
-      narrow.appendResized(row: Array(image[start..<start + row.count]), to: &output)
-    }
+    return rows == height ? Array(narrowed.joined()) : shorten.resize(columnsOf: narrowed)
   }
 
-  /// The mean of each block in a row of them.
-  private func read(row y: Int, of block: (width: Int, height: Int), into row: inout [UInt8]) {
+  /// The mean of each block in a row of them. A block's sides are powers of two.
+  @inline(__always)
+  private func means(inRow y: Int, of block: (width: Int, height: Int)) -> [UInt8] {
+    var row = [UInt8](repeating: 0, count: width / block.width * 3)
     let (redAt, hasAlpha, area) = (
       pixels.layout.redOffset, pixels.layout.hasAlpha, block.width * block.height
     )
-    // Pillow divides by this multiplication, which is not always the nearest result.
-    let reciprocal = Int(Float(1 << 24) / Float(area))
-    func mean(_ sum: Int) -> UInt8 { UInt8(clamping: ((sum &+ area / 2) &* reciprocal) >> 24) }
+    let shift = area.trailingZeroBitCount
+    func mean(_ sum: Int) -> UInt8 { UInt8(truncatingIfNeeded: (sum &+ area / 2) &>> shift) }
 
     pixels.bytes.withUnsafeBufferPointer { bytes in
       row.withUnsafeMutableBufferPointer { row in
@@ -123,6 +115,7 @@ struct Frame {
         }
       }
     }
+    return row
   }
 
   private static func onWhite(_ value: UInt8, alpha: Int) -> Int {

@@ -12,9 +12,11 @@ struct Resize {
   private static let fractionBits: Int32 = 22
   private static let half: Int32 = 1 << (fractionBits - 1)
 
+  private let inputs: Int
   private let windows: [Window]
 
   init(from inputs: Int, to outputs: Int) {
+    self.inputs = inputs
     let scale = Double(inputs) / Double(outputs)
     let support = max(scale, 1)
     let slope = 1 / support
@@ -32,30 +34,41 @@ struct Resize {
     }
   }
 
+  // Without bounds checks, these two are faster. Every window lies in the input.
+
   /// Resizes one row of RGB pixels.
-  func appendResized(row: [UInt8], to output: inout [UInt8]) {
-    for window in windows {
-      var (red, green, blue) = (Self.half, Self.half, Self.half)
-      var pixel = window.start * 3
-      for weight in window.weights {
-        red &+= weight &* Int32(row[pixel])
-        green &+= weight &* Int32(row[pixel + 1])
-        blue &+= weight &* Int32(row[pixel + 2])
-        pixel += 3
+  func resize(row: [UInt8]) -> [UInt8] {
+    precondition(row.count == 3 * inputs)
+    return Array(unsafeUninitializedCapacity: 3 * windows.count) { output, count in
+      row.withUnsafeBufferPointer { row in
+        for window in windows {
+          var (red, green, blue) = (Self.half, Self.half, Self.half)
+          var pixel = window.start &* 3
+          for weight in window.weights {
+            red &+= weight &* Int32(row[pixel])
+            green &+= weight &* Int32(row[pixel &+ 1])
+            blue &+= weight &* Int32(row[pixel &+ 2])
+            pixel &+= 3
+          }
+          output[count] = Self.byte(red)
+          output[count &+ 1] = Self.byte(green)
+          output[count &+ 2] = Self.byte(blue)
+          count &+= 3
+        }
       }
-      output.append(Self.byte(red))
-      output.append(Self.byte(green))
-      output.append(Self.byte(blue))
     }
   }
 
-  /// Resizes every column of an image whose rows have `rowLength` bytes.
-  func resizeColumns(_ image: [UInt8], rowLength: Int) -> [UInt8] {
+  /// Resizes every column of an image.
+  func resize(columnsOf rows: [[UInt8]]) -> [UInt8] {
     windows.flatMap { window in
-      var sums = [Int32](repeating: Self.half, count: rowLength)
-      for (row, weight) in zip(window.start..., window.weights) {
-        let start = row * rowLength
-        for index in 0..<rowLength { sums[index] &+= weight &* Int32(image[start + index]) }
+      var sums = [Int32](repeating: Self.half, count: rows[0].count)
+      sums.withUnsafeMutableBufferPointer { sums in
+        for (row, weight) in zip(rows[window.start...], window.weights) {
+          row.withUnsafeBufferPointer { row in
+            for index in row.indices { sums[index] &+= weight &* Int32(row[index]) }
+          }
+        }
       }
       return sums.map(Self.byte)
     }

@@ -40,21 +40,13 @@ internal fun Pixels.cropped(box: Box, size: Int) =
 
 /** Whole blocks of pixels are averaged first, which is several times faster than filtering. */
 internal fun Pixels.resized(window: Window, width: Int, height: Int): Frame {
-    val across = maxOf(1, window.width / width)
-    val down = maxOf(1, window.height / height)
+    val across = maxOf(1, window.width / width).takeHighestOneBit()
+    val down = maxOf(1, window.height / height).takeHighestOneBit()
     val (columns, rows) = window.width / across to window.height / down
     val blocks = window.copy(width = columns * across, height = rows * down)
     val means = blockMeans(blocks, across, down)
-    fun filtered(newWidth: Int) = Frame(
-        newWidth,
-        height,
-        resize(columns, rows, newWidth, height) { y, line ->
-            means.copyInto(line, 0, y * columns, (y + 1) * columns)
-        }
-    )
-    // Pillow 13 shortens the columns first where that is much less work, which rounds otherwise.
-    if (rows - height <= maxOf(0, 2 * (columns - width))) return filtered(width)
-    val shortened = filtered(columns)
-    val rgb = resize(columns, height, width, height) { y, line -> shortened.readOpaque(0, y, line) }
+    val rgb = resize(columns, rows, width, height) { y, line ->
+        means.copyInto(line, 0, y * columns, (y + 1) * columns)
+    }
     return Frame(width, height, rgb)
 }
