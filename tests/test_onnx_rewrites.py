@@ -101,3 +101,32 @@ def test_only_a_large_convolution_of_one_pixel_becomes_a_product(side, weight, a
     constants = [constant("weight", *weight), constant("bias", weight[0])]
     nodes = rewritten([conv], constants, x=(1, 200, side, side))
     assert ("Gemm" in [node.op_type for node in nodes]) == changes
+
+
+@pytest.mark.parametrize(
+    ("weights", "attributes", "count"),
+    [
+        ([[0.25] * 4], {}, 1),
+        ([[0.25] * 4], {"alpha": 2.0}, 7),
+        ([[0.5] * 4], {}, 7),
+        ([[0.1, 0.2, 0.3, 0.4]], {}, 7),
+        ([[1 / 16] * 4] * 4, {}, 7),
+    ],
+)
+def test_only_a_plain_standardisation_becomes_one_node(weights, attributes, count):
+    linear = {"alpha": 1.0, "beta": 1.0, "transA": 0, "transB": 1}
+    nodes = [
+        helper.make_node("Gemm", ["x", "average"], ["mean"], **linear | attributes),
+        helper.make_node("Sub", ["x", "mean"], ["centred"]),
+        helper.make_node("Mul", ["centred", "centred"], ["squares"]),
+        helper.make_node("Gemm", ["squares", "average", "epsilon"], ["variance"], **linear),
+        helper.make_node("Sqrt", ["variance"], ["deviation"]),
+        helper.make_node("Reciprocal", ["deviation"], ["scale"]),
+        helper.make_node("Mul", ["centred", "scale"], ["y"]),
+    ]
+    constants = [
+        onnx.numpy_helper.from_array(np.float32(values), name)
+        for name, values in (("average", weights), ("epsilon", [0.5]))
+    ]
+    after = rewritten(nodes, constants, x=(2, 4))
+    assert sum(node.op_type != "Constant" for node in after) == count

@@ -1,7 +1,9 @@
 """Forms that ONNX Runtime runs faster or in less memory, for the same values."""
 
+from functools import partial
 from typing import Any
 
+import numpy as np
 from onnxscript import ir, rewriter
 from onnxscript.rewriter.rules.common import fuse_hardswish_rules
 
@@ -11,7 +13,8 @@ _FEWEST_SHARED = 50_000
 
 def apply(model: ir.Model, *, shares_weights: bool = True) -> None:
     """Rewrite `model` in place. It `shares_weights` with other sessions at a small cost in time."""
-    ours = [_pool(), _gate_in_weights(), *([_vector_product()] if shares_weights else [])]
+    ours = [_pool(), _layer_norm(), _gate_in_weights()]
+    ours += [_vector_product()] if shares_weights else []
     # A hard sigmoid is spelt out for the other formats' sake, but here it fuses with its Conv.
     rewriter.rewrite(model, [*fuse_hardswish_rules().rules, *ours])
 
@@ -26,6 +29,29 @@ def _pool() -> rewriter.RewriteRule:
         return len(_shape(x)) == 4 and _shape(mean) == (*_shape(x)[:2], 1, 1)
 
     return rewriter.RewriteRule(pattern, lambda op, x, **_: op.GlobalAveragePool(x), applies)
+
+
+def _layer_norm() -> rewriter.RewriteRule:
+    """One node for the seven in which each site's `Rescale` is spelt out for ExecuTorch."""
+
+    def pattern(op: Any, x: Any, average: Any, epsilon: Any) -> Any:
+        linear = partial(op.Gemm, alpha=1.0, beta=1.0, transA=0, transB=1)
+        centred = op.Sub(x, linear(x, average))
+        variance = linear(op.Mul(centred, centred), average, epsilon)
+        return op.Mul(centred, op.Reciprocal(op.Sqrt(variance)))
+
+    def applies(_: Any, average: Any, epsilon: Any, **__: Any) -> bool:
+        if not (average.is_initializer() and epsilon.is_initializer()):
+            return False
+        weights = average.const_value.numpy()
+        is_mean = len(weights) == 1 and np.allclose(weights * weights.size, 1)
+        return is_mean and _shape(epsilon) == (1,)
+
+    def replacement(op: Any, x: Any, average: Any, epsilon: Any) -> Any:
+        ones = op.Constant(value_floats=[1.0] * _shape(average)[1])
+        return op.LayerNormalization(x, ones, epsilon=epsilon.const_value.numpy().item())
+
+    return rewriter.RewriteRule(pattern, replacement, applies)
 
 
 def _gate_in_weights() -> rewriter.RewriteRule:

@@ -1,5 +1,6 @@
 """The graphs as typed calls, whatever the engine."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -95,7 +96,7 @@ class Graphs:
             if tensor.name in OUTPUTS[graph]
         }
         for name, output in outputs.items():
-            if not np.isfinite(output).all():
+            if not math.isfinite(np.vdot(output, output)):  # One pass, in cold caches.
                 raise EdgeCaseError(
                     f"The {graph} graph's '{name}' is not finite. "
                     "If the bundle is fp16, the model overflows: export it at fp32."
@@ -104,7 +105,7 @@ class Graphs:
 
 
 def _as_row(vector: ArrayLike) -> Floats:
-    return np.array(vector, np.float32).reshape(1, -1)
+    return np.asarray(vector, np.float32, order="C").reshape(1, -1)
 
 
 def as_planes(pixels: Pixels) -> Floats:
