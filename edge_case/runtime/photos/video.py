@@ -14,7 +14,7 @@ from edge_case.runtime.photos.code_points import CodePoints
 from edge_case.runtime.photos.photo import Picture
 
 if TYPE_CHECKING:
-    import av
+    import av.filter
 
 # Not MPO or TIFF, whose further pictures are depth maps, previews and pages.
 _ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")
@@ -87,7 +87,7 @@ def _space_of(frame: "av.VideoFrame") -> CodePoints:
 
 def _tone_mapper(first: "av.VideoFrame") -> "av.filter.Graph":
     """Turns HDR frames like `first` into sRGB. Many phones film in HDR by default."""
-    import av
+    import av.filter
 
     graph = av.filter.Graph()
     graph.link_nodes(
