@@ -133,7 +133,7 @@ def main(model: str, threads: int = 1) -> None:
             if held.precision == "fp32":
                 adaptation[f"{engine} fp32"] = partial(bundle.adapt, context)
     measured = Result(
-        prediction=interleaved(prediction, 201, warm=True), adaptation=interleaved(adaptation, 5)
+        prediction=interleaved(prediction, 201, warm=True), adaptation=interleaved(adaptation, 21)
     )
     if threads == 1:
         measured = measured.changed(memory=peaks(model, folder), jpeg=jpeg_decoding())

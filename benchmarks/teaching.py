@@ -193,7 +193,7 @@ def measure(bundle: Bundle, data: Path) -> Result:
     with tempfile.TemporaryDirectory() as scratch:
         return Result(
             cpu=machine.describe().cpu,
-            adapting={50: adapting(bundle, 50, rounds=9), 500: adapting(bundle, 500, rounds=3)},
+            adapting={50: adapting(bundle, 50, rounds=41), 500: adapting(bundle, 500, rounds=21)},
             adding=adding(bundle, domains["coil100"], Path(scratch)),
             building=building(bundle, domains["coil100"], Path(scratch)),
             agreement=agreement(bundle, domains, Path(scratch)),
