@@ -8,7 +8,7 @@ public class Plane(buffer: ByteBuffer, internal val rowStride: Int, internal val
 
     /**
      * A copy of [count] pixels from ([x], [y]) rightwards, or downwards if [vertical], each of
-     * [channels] bytes. A buffer gives a whole row far faster than it does byte by byte.
+     * [channels] bytes. Pixels that lie side by side are copied in one call.
      */
     internal fun line(x: Int, y: Int, vertical: Boolean, count: Int, channels: Int = 1): ByteArray {
         val (start, line) = y * rowStride + x * pixelStride to ByteArray(count * channels)

@@ -38,7 +38,7 @@ public class YuvPixels @JvmOverloads constructor(
     }
 }
 
-// In fixed point, which is several times faster than rounding floats.
+// In fixed point, so that no pixel needs a float rounded.
 private const val ONE = 1 shl 16
 private const val RED_OF_CR = (1.402 * ONE).toInt()
 private const val GREEN_OF_CB = (-0.344136 * ONE).toInt()
